@@ -1,0 +1,1 @@
+"""One file per extraction method, and phrase building."""

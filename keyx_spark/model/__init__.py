@@ -1,0 +1,1 @@
+"""Training, the model folder's format and the bundled model."""

@@ -1,0 +1,1 @@
+"""Languages, words, sentences, stems and stop words."""
