@@ -1,0 +1,1 @@
+"""Scoring against gold keyphrases: metrics, significance, cross-validation and their display."""
