@@ -1,0 +1,1 @@
+"""What differs between languages: codes, detection, folding, word lists, stems, word classes."""
