@@ -1,0 +1,8 @@
+"""`keyx train` for spark-submit. It takes the same arguments."""
+
+import sys
+
+from keyx_spark.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main(["train", *sys.argv[1:]]))
