@@ -1,0 +1,169 @@
+"""The Spark session of a command: quiet, on loopback when local, and second to spark-submit."""
+
+import contextlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import IO
+
+from py4j.protocol import Py4JError
+from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkException
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+from keyx_spark.errors import KeyxError, RunError, UsageError
+from keyx_spark.spark.failures import explain, full_text
+
+LOG_VARIABLE = "KEYX_SPARK_LOG"
+_LEAST_JAVA = 17
+
+_DEFAULTS = {
+    "spark.ui.showConsoleProgress": "false",
+    # Spark's 4,096 rows at a time suit table cells, not documents of megabytes.
+    "spark.sql.parquet.columnarReaderBatchSize": "128",
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "4000",
+    # Text costs far more to label than to read, so tasks are smaller than Spark's 128 MB.
+    "spark.sql.files.maxPartitionBytes": "32m",
+    "spark.sql.files.openCostInBytes": "512k",
+}
+_LOCAL_DEFAULTS = {
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.driver.host": "127.0.0.1",
+    "spark.ui.enabled": "false",
+}
+_JAVA_OPTIONS = "-XX:+UseParallelGC -XX:-UsePerfData"
+
+
+@contextlib.contextmanager
+def spark_session(
+    name: str, *, packages: Sequence[str] = (), conf: Mapping[str, str] | None = None
+) -> Iterator[SparkSession]:
+    """A session whose failures come out as short `KeyxError`s.
+
+    `packages` are Maven coordinates and `conf` is Spark settings; what spark-submit was given wins
+    over both. A session that already runs is used as it is, and left running.
+    """
+    with _jvm_log() as log:
+        try:
+            if running := SparkSession.getActiveSession():
+                yield running
+                return
+            session = _start(name, packages, dict(conf or {}), log)
+            try:
+                yield session
+            finally:
+                with contextlib.suppress(Py4JError, OSError):
+                    session.stop()
+        except (Py4JError, PySparkException, ConnectionError) as error:
+            if isinstance(error, BrokenPipeError):  # of our own output, not of the JVM
+                raise
+            text = full_text(error)
+            with contextlib.suppress(OSError):
+                os.write(log.fileno(), text.encode(errors="replace"))
+            raise explain(text) from error
+
+
+@contextlib.contextmanager
+def _jvm_log() -> Iterator[IO[bytes]]:
+    """The file that takes the JVM's output: the one the user named, or a nameless one."""
+    path = os.environ.get(LOG_VARIABLE)
+    with open(path, "a+b") if path else tempfile.TemporaryFile("a+b") as log:
+        yield log
+
+
+def _start(
+    name: str, packages: Sequence[str], conf: dict[str, str], log: IO[bytes]
+) -> SparkSession:
+    submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+    if not submitted and SparkContext._gateway is None:
+        _launch_jvm(packages, conf, log)
+    SparkContext._ensure_initialized()
+
+    settings = SparkConf()
+    if not submitted:
+        settings.setAll(list(conf.items())).setAppName(name)
+    is_local = settings.get("spark.master", "local").startswith("local")
+    for key, value in (_DEFAULTS | (_LOCAL_DEFAULTS if is_local else {}) | conf).items():
+        settings.setIfMissing(key, value)
+    if is_local and not submitted:
+        os.environ["PYSPARK_PYTHON"] = sys.executable
+    elif is_local:
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    if submitted and not _has_own_logging():
+        settings.setIfMissing("spark.log.level", "ERROR")
+    warnings.filterwarnings("ignore", module=r"pyspark\.")
+
+    session = SparkSession.builder.config(conf=settings).getOrCreate()
+    if is_local and not settings.contains("spark.sql.shuffle.partitions"):
+        partitions = 4 * session.sparkContext.defaultParallelism
+        session.conf.set("spark.sql.shuffle.partitions", str(partitions))
+    return session
+
+
+def _has_own_logging() -> bool:
+    """Whether the user gave Spark a log4j configuration, whose levels then stand."""
+    folder = os.environ.get("SPARK_CONF_DIR") or Path(os.environ.get("SPARK_HOME", ""), "conf")
+    jvm = SparkContext._jvm
+    assert jvm is not None
+    names = ("log4j.configurationFile", "log4j2.configurationFile")
+    return Path(folder, "log4j2.properties").exists() or any(map(jvm.System.getProperty, names))
+
+
+def _launch_jvm(packages: Sequence[str], conf: dict[str, str], log: IO[bytes]) -> None:
+    java = _find_java()
+    if packages:
+        given = conf.get("spark.jars.packages")
+        conf["spark.jars.packages"] = ",".join([*packages, given] if given else packages)
+    # Spark reads these variables only where nothing else sets the same thing.
+    defaults = {
+        "SPARK_DRIVER_MEMORY": f"{max(2, (os.cpu_count() or 1) // 2)}g",
+        "SPARK_SUBMIT_OPTS": _JAVA_OPTIONS,
+    }
+    if conf.get("spark.master", "local").startswith("local"):
+        defaults["SPARK_LOCAL_IP"] = "127.0.0.1"
+    added = {name: value for name, value in defaults.items() if name not in os.environ}
+    os.environ.update(added)
+    start = log.tell()
+    try:
+        launch = SparkConf(loadDefaults=False).setAll(list(conf.items()))
+        gateway = launch_gateway(launch, {"stdout": log, "stderr": log})
+    except PySparkException:
+        log.seek(start)
+        raise _launch_failure(java, log.read().decode(errors="replace")) from None
+    finally:
+        for name in added:
+            del os.environ[name]
+    SparkContext._ensure_initialized(gateway=gateway)
+
+
+def _find_java() -> str:
+    """The `java` that Spark's scripts will run."""
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which("java", path=os.path.join(home, "bin") if home else None)
+    if java is None:
+        cause = f"JAVA_HOME is {home}, which has no bin/java" if home else "Java was not found"
+        raise UsageError(
+            f"{cause}. Spark needs Java {_LEAST_JAVA} or newer: install it, "
+            "and put it on PATH or set JAVA_HOME."
+        )
+    return java
+
+
+def _launch_failure(java: str, output: str) -> KeyxError:
+    answer = subprocess.run([java, "-version"], capture_output=True, text=True, check=False)
+    version = re.search(r'version "(?:1\.)?(\d+)', answer.stderr)
+    if version is None or int(version[1]) < _LEAST_JAVA:
+        found = f"is Java {version[1]}" if version else "does not run"
+        return UsageError(
+            f"{java} {found}. Spark needs Java {_LEAST_JAVA} or newer: "
+            "install it, and set JAVA_HOME."
+        )
+    output = re.sub(r"(?m)^WARNING: .*\n", "", output)
+    return explain(output) if output.strip() else RunError("Spark's JVM stopped as it started.")
