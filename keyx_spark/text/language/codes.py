@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 UNDETERMINED = "und"
 
 _LONGEST_TAG = 64
-_NO_LANGUAGE = frozenset({"", "auto", "unknown", "nan", "none", "null", "und", "mul", "mis", "zxx"})
+_NO_LANGUAGE = frozenset({"", "auto", "unknown", "nan", "un", "und", "mul", "mis", "zxx"})
 # Codes whose word lists and stemmer go by another code.
 _SAME_RULES = {"nb": "no", "nn": "no", "fil": "tl"}
 # Spares most runs the 60 ms that importing langcodes takes.

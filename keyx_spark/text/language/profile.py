@@ -8,7 +8,10 @@ from importlib.resources import files
 from typing import Any
 
 from keyx_spark.text.language.folding import fold
+from keyx_spark.text.language.frequency import word_frequencies
 from keyx_spark.text.language.stemming import WordStemmer
+
+_GUESSED_LINKS = 5
 
 
 @dataclass(frozen=True)
@@ -39,15 +42,16 @@ def language_profile(code: str) -> LanguageProfile:
         return frozenset(fold(lists.get(name, ""), code).split())
 
     elisions = words("elisions")
-    linking_words = words("linking_words")
     stop_words = words("stop_words") or _library_stop_words(code) - words("content_words")
-    stop_words |= words("more_stop_words") | linking_words | {f"{e}'" for e in elisions}
+    stop_words |= words("more_stop_words") | {f"{prefix}'" for prefix in elisions}
+    linking_words = words("linking_words") or _commonest(stop_words, code)
+    emphasis_words = words("emphasis_words") or linking_words
     singulars = dict(pair.split(":") for pair in words("plurals"))
     return LanguageProfile(
         code=code,
-        stop_words=stop_words,
+        stop_words=stop_words | linking_words | emphasis_words,
         linking_words=linking_words,
-        emphasis_words=words("emphasis_words"),
+        emphasis_words=emphasis_words,
         abbreviations=words("abbreviations"),
         elisions=elisions,
         splits_after_apostrophe=lists.get("splits_after_apostrophe", False),
@@ -63,4 +67,13 @@ def _own_lists(code: str) -> dict[str, Any]:
 def _library_stop_words(code: str) -> frozenset[str]:
     import stopwordsiso
 
-    return frozenset(fold(word, code) for word in stopwordsiso.stopwords(code))
+    library_code = "hr" if code in ("bs", "sr") else code  # they share their function words
+    words = (fold(word, code) for word in stopwordsiso.stopwords(library_code))
+    return frozenset(word for word in words if any(map(str.isalpha, word)))
+
+
+def _commonest(stop_words: frozenset[str], code: str) -> frozenset[str]:
+    """The commonest short stop words, which in most languages are "of", "and" and "in"."""
+    frequencies = word_frequencies(code)
+    short = sorted(word for word in stop_words if len(word) <= 3 and word in frequencies)
+    return frozenset(sorted(short, key=frequencies.__getitem__, reverse=True)[:_GUESSED_LINKS])
