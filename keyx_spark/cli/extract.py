@@ -9,6 +9,7 @@ from typing import Any
 
 from keyx_spark.cli.terminal import printable
 from keyx_spark.errors import DataError, UsageError
+from keyx_spark.settings.corpus import check_encoding
 from keyx_spark.settings.extraction import ExtractionSettings
 
 SETTINGS = (ExtractionSettings,)
@@ -61,12 +62,7 @@ def _check_usage(arguments: argparse.Namespace) -> None:
             raise UsageError(f"{name} is a folder. Name its files, or use `keyx index`.")
         if name != STANDARD_INPUT and not Path(name).exists():
             raise UsageError(f"The file {name} does not exist. Check the path.")
-    try:
-        "".encode(arguments.encoding)
-    except LookupError:
-        raise UsageError(
-            f"Unknown encoding {arguments.encoding!r}. Try windows-1252 or utf-16."
-        ) from None
+    check_encoding(arguments.encoding)
 
 
 def _batches(names: list[str], encoding: str) -> Iterator[list[tuple[str, str | bytes, str]]]:

@@ -37,6 +37,11 @@ def title(group: type[SettingGroup]) -> str:
     return f"{group.__name__.removesuffix('Settings').lower()} settings"
 
 
+def help_text(field: dataclasses.Field[Any]) -> str:
+    choices = ", ".join(map(str, field.metadata["choices"] or ()))
+    return field.metadata["help"] + (f" Choices: {choices}." if choices else "")
+
+
 def add_flags(parser: argparse.ArgumentParser, groups: Groups) -> None:
     parser.add_argument("--config", metavar="FILE", help="TOML file of settings. Flags win.")
     for group in groups:
@@ -104,9 +109,7 @@ def _short_usage(parser: argparse.ArgumentParser) -> str:
 def _flag_options(field: dataclasses.Field[Any]) -> dict[str, Any]:
     kind, repeated = value_type(field)
     choices = field.metadata["choices"]
-    text = field.metadata["help"]
-    if choices:
-        text += f" Choices: {', '.join(map(str, choices))}."
+    text = help_text(field)
     if field.default not in (None, ()):
         shown = ",".join(map(str, field.default)) if repeated else field.default
         text += f" Default: {str(shown).lower() if kind is bool else shown}."
