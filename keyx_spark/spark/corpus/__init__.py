@@ -9,12 +9,12 @@ from pyspark.sql import functions as F
 
 from keyx_spark.errors import DataError
 from keyx_spark.settings.corpus import CorpusSettings
-from keyx_spark.spark.corpus.columns import select_corpus
+from keyx_spark.spark.corpus.columns import select_corpus, text_and_language
 from keyx_spark.spark.corpus.files import list_input
 from keyx_spark.spark.corpus.tables import read_tables
 from keyx_spark.spark.corpus.texts import read_texts
 
-__all__ = ["check_ids", "read_corpus", "select_corpus"]
+__all__ = ["check_ids", "read_corpus", "select_corpus", "text_and_language"]
 
 # Spark has these only as settings of the session.
 SESSION_SETTINGS = {

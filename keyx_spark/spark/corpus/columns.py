@@ -20,57 +20,60 @@ class _Found(NamedTuple):
 
 
 def select_corpus(
-    table: DataFrame, settings: CorpusSettings, gold: bool = False, name: str = "The DataFrame"
+    table: DataFrame, settings: CorpusSettings, gold: bool = False, name: str = ""
 ) -> DataFrame:
-    """Columns id, text and language, and with `gold` keyphrases. `name` is for messages."""
-
-    def find(setting: str, types: tuple[type, ...], wanted: str, default: str = "") -> _Found:
-        column = getattr(settings, setting) or default
-        listed = ", ".join(field[:40] for field in table.columns[:60]) or "none"
-        remedy = f"Its columns: {listed}. Name the right one with --{setting.replace('_', '-')}."
-        paths = _paths(table.schema, column.strip().casefold())
-        if len(paths) != 1:
-            count = "several columns" if paths else "no column"
-            raise DataError(f"{name} has {count} {column!r}. {remedy}")
-        found = _Found(F.col(paths[0]), table.select(paths[0]).schema[0].dataType)
-        if isinstance(found.type, types):
-            return found
-        # A column without values is saved with whatever type the writer guessed.
-        if table.where(found.column.isNotNull()).isEmpty():
-            return _Found(F.lit(None).cast("string"), T.StringType())
-        raise DataError(
-            f"{name} has {found.type.simpleString()[:80]} in the column {column!r}, which must "
-            f"hold {wanted}. {remedy}"
-        )
-
-    ids = find("id_col", (T.AtomicType,), "text or numbers").column
-    text = find("text_col", _TEXT, "text").column
-    if settings.title_col:
-        title = find("title_col", (T.AtomicType,), "text").column
-        text = F.concat_ws("\n\n", title.cast("string"), text.cast("string"))
-    language = F.lit(None)
-    has_default = settings.language_col is None and _paths(table.schema, "language")
-    if settings.language_col or has_default:
-        language = find("language_col", _TEXT, "language codes", default="language").column
-    columns = [
-        ids.alias("id"),
-        text.cast("binary").alias("text"),
-        language.cast("string").alias("language"),
-    ]
+    """Columns id, text and language, and with `gold` keyphrases. `name` is the input's path."""
+    find = _Finder(table, name)
+    ids = find(settings.id_col, "id_col", (T.AtomicType,), "text or numbers").column
+    text, language = text_and_language(table, settings, name)
+    columns = [ids.alias("id"), text.alias("text"), language.alias("language")]
     if gold:
-        found = find("keyphrases_col", (T.ArrayType, *_TEXT), "a list of phrases or one string")
-        if isinstance(found.type, T.ArrayType) and not _holds_text(found.type):
-            raise DataError(
-                f"{name} has {found.type.simpleString()[:80]} in the column "
-                f"{settings.keyphrases_col!r}, which must hold a list of strings. If the phrases "
-                f"are a field of it, pass --keyphrases-col {settings.keyphrases_col}.FIELD."
-            )
+        wanted = "a list of phrases or one string"
+        found = find(settings.keyphrases_col, "keyphrases_col", (T.ArrayType, *_TEXT), wanted)
         columns.append(_phrases(table, found, settings.keyphrase_delimiter).alias("keyphrases"))
     return table.select(columns)
 
 
-def _holds_text(array: T.ArrayType) -> bool:
-    return isinstance(array.elementType, T.AtomicType | T.NullType)
+def text_and_language(
+    table: DataFrame, settings: CorpusSettings, name: str = ""
+) -> tuple[Column, Column]:
+    """The text to analyse, as bytes, since invalid UTF-8 would fail a task; and its language."""
+    find = _Finder(table, name)
+    text = find(settings.text_col, "text_col", _TEXT, "text").column
+    if settings.title_col:
+        title = find(settings.title_col, "title_col", (T.AtomicType,), "text").column
+        text = F.concat_ws("\n\n", title.cast("string"), text.cast("string"))
+    language, column = F.lit(None), settings.language_col
+    if column or (column is None and _paths(table.schema, "language")):
+        language = find(column or "language", "language_col", _TEXT, "language codes").column
+    return text.cast("binary"), language.cast("string")
+
+
+class _Finder(NamedTuple):
+    table: DataFrame
+    input: str  # empty for a caller's own DataFrame
+
+    def __call__(self, name: str, setting: str, types: tuple[type, ...], wanted: str) -> _Found:
+        """The column that a setting names, which must be of one of the types."""
+        table, subject = self.table, self.input or "The DataFrame"
+        listed = ", ".join(column[:40] for column in table.columns[:60]) or "none"
+        spelled = "--" + setting.replace("_", "-") if self.input else setting
+        remedy = f"Its columns: {listed}. Name the right one with {spelled}."
+        paths = _paths(table.schema, name.strip().casefold())
+        if len(paths) != 1:
+            count = "several columns" if paths else "no column"
+            raise DataError(f"{subject} has {count} {name!r}. {remedy}")
+        column, kind = F.col(paths[0]), table.select(paths[0]).schema[0].dataType
+        item = kind.elementType if isinstance(kind, T.ArrayType) else kind
+        if isinstance(kind, types) and isinstance(item, T.AtomicType | T.NullType):
+            return _Found(column, kind)
+        # A column without values is saved with whatever type the writer guessed.
+        if not table.isStreaming and table.where(column.isNotNull()).isEmpty():
+            return _Found(F.lit(None).cast("string"), T.StringType())
+        raise DataError(
+            f"{subject} has {kind.simpleString()[:80]} in the column {name!r}, which must hold "
+            f"{wanted}. {remedy}"
+        )
 
 
 def _paths(fields: T.DataType, name: str) -> list[str]:

@@ -22,7 +22,7 @@ def test_names_match_in_any_case_and_the_title_comes_first(spark):
 @pytest.mark.parametrize(
     ("names", "row", "settings", "message"),
     [
-        ("id, body", "(1, 'a')", {}, "no column 'text'. Its columns: id, body. .*--text-col"),
+        ("id, body", "(1, 'a')", {}, "no column 'text'. Its columns: id, body. .* text_col"),
         ("id, text", "(1, 2)", {}, "int in the column 'text'"),
         ("id, text", "(array(1), 'a')", {}, "array<int> in the column 'id'"),
         ("id, text, `Text `", "(1, 'a', 'b')", {}, "several columns 'text'"),
