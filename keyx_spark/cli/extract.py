@@ -29,7 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, values: dict[str, Any]) -> None:
-    ExtractionSettings.pick(values)  # a wrong setting is reported before the slow import
     names = arguments.files or [STANDARD_INPUT]
     _check_usage(arguments)
     from keyx_spark.extractor import Extractor

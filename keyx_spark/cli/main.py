@@ -55,7 +55,10 @@ def _run(argv: list[str]) -> None:
     command.add_arguments(parser)
     options.add_flags(parser, command.SETTINGS)
     arguments = options.parse(parser, argv[1:])
-    command.run(arguments, options.chosen_values(arguments, command.SETTINGS))
+    values = options.chosen_values(arguments, command.SETTINGS)
+    for group in command.SETTINGS:  # a wrong setting is reported before anything slow starts
+        group.pick(values)
+    command.run(arguments, values)
 
 
 def _overview() -> argparse.ArgumentParser:
