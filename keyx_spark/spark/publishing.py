@@ -19,7 +19,7 @@ from keyx_spark.spark.runs import FORMAT_VERSION, MANIFEST, RUN_ID, Run, Runs, r
 from keyx_spark.spark.storage import AnyPath
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
+    from pyspark.sql import DataFrame, SparkSession
 
 _BALLOTS = ".ballots"
 # Beside keyx's own entries: hidden files, and what file systems and their browsers leave.
@@ -60,6 +60,10 @@ class Draft:
     def write(self, table: str, rows: "DataFrame") -> None:
         rows.write.parquet(f"{self.path}/{table}")
         self._schemas[table] = rows.schema.jsonValue()
+
+    def read(self, spark: "SparkSession", table: str) -> "DataFrame":
+        """A table that this draft has written."""
+        return Run(self.id, self.path, {"tables": self._schemas}).read(spark, table)
 
     def publish(self, details: dict[str, Any], keep: int) -> Run:
         """Make this the newest run, with `details` in its run.json, and prune to `keep` runs."""
