@@ -51,8 +51,9 @@ def _check_csv(lines: Iterator[str], options: Mapping[str, str]) -> Layout | Non
     names = first.rstrip().rstrip(separator)
     spaced = names.count(separator + " ") == names.count(separator) > 0
     csv.field_size_limit(2**31 - 1)
+    source = _Lines(itertools.chain([first], lines), skipped)
     rows = csv.reader(
-        itertools.chain([first], lines),
+        source,
         delimiter=separator,
         quotechar=quote or None,
         quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
@@ -60,11 +61,11 @@ def _check_csv(lines: Iterator[str], options: Mapping[str, str]) -> Layout | Non
         skipinitialspace=spaced,
         strict=True,
     )
-    line = skipped + 1
+    line, before, line_end = skipped + 1, "", ""
     try:
         header = next(rows)
         named = max((i + 1 for i, name in enumerate(header) if name.strip()), default=0)
-        line = skipped + rows.line_num + 1
+        line, before = source.count + 1, source.last_end
         for row in rows:
             fits = named <= len(row) and not any(map(str.strip, row[len(header) :]))
             if not fits and any(map(str.strip, row)):
@@ -73,14 +74,23 @@ def _check_csv(lines: Iterator[str], options: Mapping[str, str]) -> Layout | Non
                     f"{first.strip()[:80]!r}. The first line must name the columns, and a text "
                     f"that holds {separator!r} or a line break must be in quotes."
                 )
-            line = skipped + rows.line_num + 1
+            if row:
+                line_end = line_end or before
+                if before != line_end:
+                    raise Malformed(
+                        f"mixes old Mac line ends (CR) with others, at line {line}. "
+                        "Save it again with one kind."
+                    )
+            line, before = source.count + 1, source.last_end
     except csv.Error as error:
         raise Malformed(
             f"has a misplaced or unclosed quote in the row at line {line} ({error}). Double the "
             "quotes inside a text. If they are written \\\", pass --reader-option 'escape=\\'; "
             "if the file does not quote at all, --reader-option quote=."
         ) from None
-    return Layout({"sep": separator, "ignoreleadingwhitespace": str(spaced).lower()}, header)
+    # Left to itself, Spark takes the first line end for the only kind, and joins the other rows.
+    found = {"linesep": line_end or "\n", "ignoreleadingwhitespace": str(spaced).lower()}
+    return Layout(found | {"sep": separator}, header)
 
 
 def _check_json(lines: io.TextIOWrapper) -> Layout | None:
@@ -116,6 +126,19 @@ def _check_objects(text: str, line: int) -> None:
 def _first_line(lines: Iterator[str]) -> tuple[int, str]:
     """How many blank lines come first, and the line after them."""
     return next(((i, line) for i, line in enumerate(lines) if line.strip()), (0, ""))
+
+
+class _Lines:
+    """Lines that keep count of themselves, and of the last one's last character."""
+
+    def __init__(self, lines: Iterator[str], count: int) -> None:
+        self._lines, self.count, self.last_end = lines, count, ""
+
+    def __iter__(self) -> Iterator[str]:
+        for line in self._lines:
+            self.count += 1
+            self.last_end = line[-1]
+            yield line
 
 
 class _Joined(io.RawIOBase):

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, DataFrameReader, SparkSession
 from pyspark.sql import functions as F
 
 from keyx_spark.errors import DataError
@@ -42,17 +42,22 @@ def read_tables(spark: SparkSession, found: Input, options: dict[str, str]) -> l
     for layout, files in _layouts(spark, found, own):
         reader = found.reader(spark).options(**reader_options | layout.options)
         patterns = found.patterns if len(files) == len(found.files) else [*map(literal, files)]
-        if layout.header is None:
-            tables.append(reader.json(patterns))
-            continue
-        # Columns go by position, since a header may hold empty and repeated names. The only
-        # irregular rows that pass the check are blank, or differ in empty fields at their end.
-        fields = [f"_{position}" for position in range(len(layout.header))]
-        schema = ", ".join(f"{field} string" for field in fields)
-        table = reader.csv(patterns, schema, mode="permissive")
-        table = table.where(F.concat_ws("", *fields).rlike(r"\S"))
-        tables.append(table.toDF(*layout.header, *table.columns[len(fields) :]))
+        header = layout.header
+        tables.append(_read_csv(reader, patterns, header) if header else reader.json(patterns))
     return tables
+
+
+def _read_csv(reader: DataFrameReader, patterns: list[str], header: list[str]) -> DataFrame:
+    """Files that passed the check, whose only irregular rows are blank or end in empty fields."""
+    fields = [f"_{i}" for i in range(len(header))]  # a header may hold empty and repeated names
+    table = reader.csv(patterns, ", ".join(f"{name} string" for name in fields), mode="permissive")
+    # Rows are split at LF, which leaves the CR of a Windows line end.
+    last = F.call_function("rtrim", F.lit("\r"), F.col(fields[-1]))
+    table = table.withColumn(fields[-1], F.when(last != "", last))
+    # The header comes again where files were concatenated, or a blank line came before it.
+    whole = F.concat_ws("", *fields)
+    table = table.where(whole.rlike(r"(?U)\S") & (whole != "".join(header)))
+    return table.toDF(*header, *table.columns[len(fields) :])
 
 
 def _read_parquet(spark: SparkSession, found: Input, options: dict[str, str]) -> DataFrame:

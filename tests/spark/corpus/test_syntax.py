@@ -32,6 +32,7 @@ def test_whatever_a_csv_writer_saves_passes(rows, separator, quoting):
         ("csv", 'id,text\n1,"say \\"hi\\" now"\n', "escape="),
         ("csv", 'id,text\n1,"a\nb"\n2,c,d\n', "3 fields in line 4, but 2"),
         ("csv", "id,text\n1,a\nrest of a text\n", "1 fields in line 3"),
+        ("csv", "id,text\n1,a\r2,b\n", "mixes old Mac line ends .* line 3"),
         ("csv", "My export\n\nid,text\n1,a\n", "first line must name the columns"),
         ("csv", "id,text\n1,café\n".encode("cp1252"), "not UTF-8, near .*xe9"),
         ("json", '{"id": 1}\n\n{"id": 2}{"id": 3}\n', "line 3, column 10"),

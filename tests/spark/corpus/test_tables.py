@@ -72,7 +72,7 @@ def test_missing_empty_and_mixed_inputs_are_refused(read, write, tmp_path):
 
 def test_csv_reads_as_the_csv_module_wrote_it(read, write, tmp_path):
     chance = random.Random(0)
-    pieces = ["word", "é", " ", ",", ";", '"', '""', "\n", "\\", "\t", "#", "'"]
+    pieces = ["word", "é", " ", ",", ";", '"', '""', "\n", "\r\n", "\\", "\t", "#", "'"]
     expected, files = {}, {}
     for name, dialect in {
         "excel.csv": {},
@@ -85,8 +85,11 @@ def test_csv_reads_as_the_csv_module_wrote_it(read, write, tmp_path):
         files[name] = "\ufeff" + file.getvalue()
         expected |= {key: (text, None) for key, text in rows.items()}
     files["spaced.csv.gz"] = gzip.compress(b'text, id,\n"a, b", "007",\n,,\n  \nc, 8\n')
+    files["mixed.csv"] = '\r\nid,text\r\n9,d\n10,"e"\r\r\n11,\r\n'
+    expected |= {"007": ("a, b", None), "8": ("c", None)}
+    expected |= {"9": ("d", None), "10": ("e", None), "11": (None, None)}
     write(files)
-    assert read(tmp_path) == expected | {"007": ("a, b", None), "8": ("c", None)}
+    assert read(tmp_path) == expected
 
 
 def test_a_malformed_row_names_its_file_and_is_dropped_only_on_request(read, write, tmp_path):
