@@ -1,0 +1,1 @@
+"""What scripts/benchmark runs. Not part of the package."""
