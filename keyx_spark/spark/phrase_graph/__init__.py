@@ -1,0 +1,1 @@
+"""The corpus's phrase graph: one vocabulary, related phrases, centrality and topics."""
