@@ -26,8 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, values: dict[str, Any]) -> None:
-    for group in SETTINGS:  # a wrong setting is reported before Spark's slow start
-        group.pick(values)
     if not arguments.index or not (arguments.inputs or values.get("delete")):
         raise UsageError("Name the corpus and then the index: keyx index INPUT INDEX.")
     from keyx_spark.spark.session import spark_session

@@ -69,6 +69,8 @@ def full_text(error: BaseException) -> str:
 
 def explain(text: str) -> KeyxError:
     """The error to show for the text of a Spark failure."""
+    if own := re.search(r"keyx_spark\.errors\.(Usage|Data)Error: (.*)", text):  # of a worker
+        return (UsageError if own[1] == "Usage" else DataError)(own[2])
     lines = [line.strip() for line in text.splitlines() if not re.match(r"\s+(at |\.\.\. )", line)]
     for pattern, kind, remedy in _KNOWN:
         if found := [line for line in lines if re.search(pattern, line)]:

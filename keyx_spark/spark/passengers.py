@@ -24,6 +24,13 @@ _STAND_INS: dict[type, _Codec] = {
     T.NullType: (T.StringType(), lambda c: c.cast("string"), lambda _: F.lit(None)),
 }
 _TEXT = (T.StringType, T.CharType, T.VarcharType, T.BinaryType)
+_LITERALS = (
+    (_TEXT, "''"),
+    ((T.NumericType, T.BooleanType), "false"),
+    ((T.TimestampType, T.DateType), "date'1970-01-01'"),
+    ((T.TimestampNTZType,), "timestamp_ntz'1970-01-01'"),
+    ((T.DayTimeIntervalType,), "interval '0' day"),
+)
 
 
 def pack(column: Column, field: T.StructField) -> Column:
@@ -115,10 +122,5 @@ def _any_value(kind: T.DataType) -> Column | None:
         values = [F.lit(None) if f.nullable else _any_value(f.dataType) for f in kind]
         known = [value for value in values if value is not None]
         return F.struct(*known).cast(kind) if len(known) == len(values) else None
-    if isinstance(kind, _TEXT):
-        return F.lit("").cast(kind)
-    if isinstance(kind, T.TimestampType | T.DateType):
-        return _STAND_INS[type(kind)][2](F.lit(0))
-    if isinstance(kind, T.NumericType | T.BooleanType):
-        return F.lit(False).cast(kind)
-    return None
+    literals = (sql for kinds, sql in _LITERALS if isinstance(kind, kinds))
+    return next((F.expr(sql).cast(kind) for sql in literals), None)

@@ -129,7 +129,7 @@ def _elect(runs: Runs, previous_id: str | None, candidate: str) -> None:
         try:
             runs.storage.rename(f"{folder}/{DRAFT}", f"{folder}/{MANIFEST}")
         except Exception:
-            if not runs.is_complete(winner):  # else a rival has just done the same
+            if runs.latest_id() == previous_id:  # else a rival has just done the same
                 raise
     _link_latest(runs)
     election.clear()
@@ -139,7 +139,7 @@ def _link_latest(runs: Runs) -> None:
     root = runs.storage.local_path(runs.root)
     linked = None
     # Looking again after the swap keeps a slow writer from leaving the link on an older run.
-    while root and (newest := runs.latest_id()) != linked:
+    while root and (newest := runs.latest_id()) not in (linked, None):
         link = root / f".latest-{secrets.token_hex(4)}"
         try:
             link.symlink_to(f"runs/{newest}", target_is_directory=True)

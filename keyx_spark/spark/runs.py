@@ -1,5 +1,6 @@
 """Reading published runs: ROOT/runs/<run id>/ holds Parquet tables and, written last, run.json."""
 
+import contextlib
 import json
 import re
 from dataclasses import dataclass
@@ -77,24 +78,29 @@ class Runs:
         return list(filter(self.is_complete, self.started()))
 
     def latest_id(self) -> str | None:
-        # A second look finds a run that was published, and pruned the others, during the first.
-        for _ in range(2):
-            if run_id := next(filter(self.is_complete, reversed(self.started())), None):
+        listed = None
+        # A run may be published, and prune all the others, while this looks. So look again.
+        while (started := self.started()) != listed:
+            if run_id := next(filter(self.is_complete, reversed(started)), None):
                 return run_id
+            listed = started
         return None
 
     def latest(self) -> Run | None:
-        run_id = self.latest_id()
-        return self._load(run_id) if run_id else None
+        while run_id := self.latest_id():
+            with contextlib.suppress(FileNotFoundError):  # pruned just now
+                return self._load(run_id)
+        return None
 
     def open(self, run_id: str | None = None) -> Run:
         """The run with this id, or the newest. It is an error if there is none."""
         if run_id in (None, "latest"):
-            run_id = self.latest_id()
-        elif run_id not in (ids := self.ids()) and ids:
-            raise UsageError(f"{self.name} has no run {run_id!r}. It has: {', '.join(ids)}.")
-        if run_id and self.is_complete(run_id):
+            if newest := self.latest():
+                return newest
+        elif run_id in (ids := self.ids()):
             return self._load(run_id)
+        elif ids:
+            raise UsageError(f"{self.name} has no run {run_id!r}. It has: {', '.join(ids)}.")
         if not self.storage.exists(self.root):
             raise UsageError(f"{self.name} does not exist. `keyx {self.kind}` creates it.")
         raise DataError(

@@ -26,6 +26,8 @@ _LEAST_JAVA = 17
 
 _DEFAULTS = {
     "spark.ui.showConsoleProgress": "false",
+    # It records the Python line of every column expression, in several calls to the JVM.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
     # Spark's 4,096 rows at a time suit table cells, not documents of megabytes.
     "spark.sql.parquet.columnarReaderBatchSize": "128",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "4000",
