@@ -6,7 +6,7 @@ from keyx_spark.errors import UsageError
 from keyx_spark.settings.base import PathOrEntries, SettingGroup, setting
 
 METHODS = ("cascade", "three-way", "supervised", "textrank", "positionrank", "degext", "kcore")
-WORD_LISTS = ("stop_words", "extra_stop_words", "blocked", "protected", "synonyms", "vocabulary")
+LONGEST_PHRASE = 12
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,13 @@ class ExtractionSettings(SettingGroup):
     language: str = setting(
         "auto", "ISO 639-1 code, or auto to detect it. A row's own language wins."
     )
-    min_words: int = setting(1, "Least words per keyphrase.", minimum=1, maximum=12)
-    max_words: int = setting(5, "Most words per keyphrase.", minimum=1, maximum=12)
+    min_words: int = setting(1, "Least words per keyphrase.", minimum=1, maximum=LONGEST_PHRASE)
+    max_words: int | None = setting(
+        None,
+        "Most words per keyphrase. Default: 5, or as many as the vocabulary's entries have.",
+        minimum=1,
+        maximum=LONGEST_PHRASE,
+    )
     min_score: float = setting(0.0, "Least score of a keyphrase.", minimum=0, maximum=1)
     candidates: str = setting(
         "auto",
@@ -47,7 +52,7 @@ class ExtractionSettings(SettingGroup):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.min_words > self.max_words:
+        if self.max_words is not None and self.min_words > self.max_words:
             raise UsageError(
                 f"min_words ({self.min_words}) is above max_words ({self.max_words}). "
                 "Lower the one or raise the other."
