@@ -1,0 +1,98 @@
+"""Sorts the caller's texts into batches of one language and of bounded size."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from keyx_spark.errors import UsageError
+from keyx_spark.results import MAX_DOCUMENT_BYTES
+from keyx_spark.text.language.codes import language_code
+from keyx_spark.text.language.detection import detect_languages
+
+# Large enough to hide Python's cost per batch, and small enough to stay in the processor's cache.
+BATCH_CHARACTERS = 200_000
+BATCH_DOCUMENTS = 2048
+
+TOO_LARGE = f"The text is larger than {MAX_DOCUMENT_BYTES >> 20} MiB. Split it."
+
+
+class Texts(NamedTuple):
+    """Texts of one language, and where they stood in the input."""
+
+    language: str
+    rows: list[int]
+    texts: list[str]
+
+
+class Refusal(NamedTuple):
+    row: int
+    status: str
+    detail: str
+    language: str | None = None
+
+
+def as_list(values: Any, name: str) -> Sequence[Any]:
+    """A list, an iterable, a pandas column or an Arrow array, as a sequence."""
+    if isinstance(values, str | bytes):
+        raise UsageError(f"{name} must be a list. For one document, write [{name[:-1]}].")
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        is_text = name == "texts" and values.type in (pa.string(), pa.large_string())
+        # As bytes, because Arrow does not check that a string is valid UTF-8 until it is read.
+        return (values.cast(pa.large_binary()) if is_text else values).to_pylist()
+    return values if isinstance(values, list) else list(values)
+
+
+def sort_texts(
+    texts: Sequence[Any], languages: Sequence[Any] | None, usual: str | None
+) -> tuple[list[Texts], list[Refusal]]:
+    """The batches to analyse, and the rows that cannot be. `usual` serves rows with no language."""
+    if languages is None:
+        codes = [usual] * len(texts)
+    elif len(languages) == len(texts):
+        codes = [(isinstance(tag, str) and language_code(tag)) or usual for tag in languages]
+    else:
+        raise UsageError(f"There are {len(texts)} texts but {len(languages)} languages.")
+
+    readable: dict[int, str] = {}
+    refusals = []
+    for row, text in enumerate(texts):
+        if isinstance(text, str | bytes | bytearray):
+            if len(text) > MAX_DOCUMENT_BYTES // 4 and _is_too_large(text):
+                refusals.append(Refusal(row, "too_large", TOO_LARGE, codes[row]))
+            else:
+                readable[row] = text if isinstance(text, str) else text.decode(errors="replace")
+        elif text is None or str(text) in ("nan", "<NA>"):
+            refusals.append(Refusal(row, "empty", "The text is null.", codes[row]))
+        else:
+            detail = f"The text is of type {type(text).__name__}. Give a string."
+            refusals.append(Refusal(row, "error", detail, codes[row]))
+
+    unknown = [row for row in readable if codes[row] is None]
+    for row, code in zip(unknown, detect_languages([readable[r] for r in unknown]), strict=True):
+        codes[row] = code
+    by_language: dict[Any, list[int]] = {}
+    for row in readable:
+        by_language.setdefault(codes[row], []).append(row)
+    batches = [
+        Texts(language, part, [readable[row] for row in part])
+        for language, rows in by_language.items()
+        for part in _cut(rows, readable)
+    ]
+    return batches, refusals
+
+
+def _is_too_large(text: str | bytes | bytearray) -> bool:
+    if isinstance(text, str) and len(text) <= MAX_DOCUMENT_BYTES:
+        text = text.encode(errors="replace")
+    return len(text) > MAX_DOCUMENT_BYTES
+
+
+def _cut(rows: list[int], texts: dict[int, str]) -> Iterator[list[int]]:
+    start = size = 0
+    for i, row in enumerate(rows):
+        size += len(texts[row])
+        if i > start and (size > BATCH_CHARACTERS or i - start == BATCH_DOCUMENTS):
+            yield rows[start:i]
+            start, size = i, len(texts[row])
+    yield rows[start:]

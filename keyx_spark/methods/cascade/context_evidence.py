@@ -1,0 +1,110 @@
+"""Rich features that come from what surrounds a deferred phrase, over all its occurrences."""
+
+import numpy as np
+
+from keyx_spark.kernels import Array, kernel, records
+from keyx_spark.methods.cascade.columns import matrix
+from keyx_spark.methods.phrases.candidates import Candidates
+from keyx_spark.text import gap, role, shape
+from keyx_spark.text.documents import Documents
+
+_SHARES = (
+    "heading sentence_start left_break left_link left_comma left_content right_break right_link "
+    "right_comma right_content bracket_follows bracketed quoted listed left_capital right_capital"
+)
+_MEANS = (
+    "left_frequency left_noun left_adjective left_verb right_frequency right_noun "
+    "right_adjective right_verb right_participle"
+)
+_SUMS = records(**dict.fromkeys(f"{_SHARES} {_MEANS}".split(), "i4"))
+_SCALE = np.array([255] * len(_SHARES.split()) + [1] * len(_MEANS.split()), np.float32)
+
+
+def describe_context(
+    documents: Documents, candidates: Candidates, deferred: Array, gate: Array, rows: Array
+) -> None:
+    """Fill in the rows of the deferred candidates, whose first-stage scores are `gate`."""
+    row_of = np.full(len(candidates.rows) + 1, -1, np.int32)  # the last serves "no candidate"
+    row_of[deferred] = np.arange(len(deferred))
+    owner = row_of[candidates.of_occurrence]
+    wanted = np.flatnonzero(owner >= 0)
+    occurrences, owner = candidates.occurrences.rows.take(wanted), owner[wanted]
+    counts = candidates.rows["count"][deferred]
+
+    sums = np.zeros(len(rows), _SUMS)
+    _add_neighbours(documents.tokens, documents.words, occurrences, owner, sums)
+    means = matrix(sums).astype(np.float32) * _SCALE / counts[:, None].astype(np.float32)
+    columns = [rows.dtype.names.index(name) for name in _SUMS.names or ()]
+    matrix(rows)[:, columns] = means.astype(np.uint8)
+    _compare_rivals(occurrences, owner, counts, gate, rows)
+
+
+@kernel
+def _add_neighbours(
+    tokens: Array, words: Array, occurrences: Array, owner: Array, sums: Array
+) -> None:
+    for i in range(len(occurrences)):
+        total, start = sums[owner[i]], occurrences[i].token
+        end = start + occurrences[i].length
+        before = tokens[start].gap
+        after = tokens[end].gap if end < len(tokens) else gap.NEW_BLOCK
+        total.sentence_start += before & gap.SENTENCE != 0
+        total.heading += before & after & gap.BLOCK != 0
+        total.left_comma += before & gap.COMMA != 0
+        total.right_comma += after & gap.COMMA != 0
+        total.listed += before & after & gap.PHRASE != 0
+        total.bracket_follows += after & gap.OPEN != 0
+        total.bracketed += before & gap.OPEN != 0
+        total.quoted += before & after & gap.QUOTE != 0
+        if before & gap.PHRASE:
+            total.left_break += 1
+        else:
+            token = tokens[start - 1]
+            word = words[token.word]
+            total.left_link += token.role == role.LINK
+            total.left_frequency += word.frequency
+            if token.role == role.CONTENT:
+                total.left_content += 1
+                total.left_capital += token.plain_case & word.shape & shape.CAPITALISED
+                total.left_noun += min(word.noun + word.name, 255)
+                total.left_adjective += word.adjective
+                total.left_verb += min(word.verb + word.participle, 255)
+        if after & gap.PHRASE:
+            total.right_break += 1
+        else:
+            token = tokens[end]
+            word = words[token.word]
+            total.right_link += token.role == role.LINK
+            total.right_frequency += word.frequency
+            if token.role == role.CONTENT:
+                total.right_content += 1
+                total.right_capital += token.plain_case & word.shape & shape.CAPITALISED
+                total.right_noun += min(word.noun + word.name, 255)
+                total.right_adjective += word.adjective
+                total.right_verb += word.verb
+                total.right_participle += word.participle
+
+
+@kernel
+def _compare_rivals(
+    occurrences: Array, owner: Array, counts: Array, gate: Array, rows: Array
+) -> None:
+    """Note the best deferred phrase that holds each one, lies within it, or overlaps it."""
+    for i in range(len(occurrences)):
+        end = occurrences[i].token + occurrences[i].length
+        for j in range(i + 1, len(occurrences)):
+            if occurrences[j].token >= end:
+                break
+            if occurrences[j].token == occurrences[i].token:
+                wide, narrow = owner[j], owner[i]
+            else:
+                wide, narrow = owner[i], owner[j]
+                if occurrences[j].token + occurrences[j].length > end:
+                    rows[wide].overlap_score = max(rows[wide].overlap_score, gate[narrow])
+                    rows[narrow].overlap_score = max(rows[narrow].overlap_score, gate[wide])
+                    continue
+            inner, outer = rows[narrow], rows[wide]
+            share = min(255, int(255 * counts[wide] / counts[narrow]))
+            inner.wider_share = max(inner.wider_share, share)
+            inner.wider_score = max(inner.wider_score, gate[wide])
+            outer.narrower_score = max(outer.narrower_score, gate[narrow])

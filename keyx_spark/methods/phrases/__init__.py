@@ -1,0 +1,1 @@
+"""Candidate phrases: where they occur, how often, and which are kept."""
