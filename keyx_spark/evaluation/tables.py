@@ -18,13 +18,13 @@ def _interval(bounds: list[float] | None, sign: str = "") -> str:
     return f"{bounds[0]:{sign}.1f} to {bounds[1]:{sign}.1f}" if bounds else ""
 
 
-def score_table(summary: Record, match: str, gold: str) -> Table:
+def score_table(summary: Record, match: str, gold: str, whole_lists: bool = False) -> Table:
     rows = []
     for system in summary["systems"]:
         scores = {
             (score["k"], score["average"]): score
             for score in system["scores"]
-            if (score["match"], score["gold"]) == (match, gold)
+            if (score["match"], score["gold"]) == (match, gold) and not (whole_lists and score["k"])
         }
         for place, k in enumerate(dict.fromkeys(k for k, _ in scores)):
             mean, pooled = scores[k, "document"], scores[k, "pooled"]

@@ -14,9 +14,7 @@ AVERAGES = ("document", "pooled")
 @dataclass(frozen=True)
 class EvaluationSettings(SettingGroup):
     methods: tuple[str, ...] = setting((), "Methods to compare.", choices=METHODS)
-    models: tuple[str, ...] = setting(
-        (), "Model folder to compare, or `bundled`. May be repeated."
-    )
+    models: tuple[str, ...] = setting((), "Model folder to compare, or `bundled`. May be repeated.")
     predictions: tuple[str, ...] = setting(
         (), "Index, or table of ids and ranked keyphrases, to score. May be repeated."
     )
