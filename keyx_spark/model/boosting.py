@@ -28,6 +28,7 @@ class Boosting(NamedTuple):
             "eta": self.learning_rate,
             "min_child_weight": self.least_weight,
             "colsample_bytree": self.feature_share,
+            "max_delta_step": 2,  # with rare positives, a full Newton step overshoots
             "lambda": self.shrinkage,
             "seed": seed,
         }
