@@ -23,12 +23,13 @@ from keyx_spark.recipe import Recipe
 from keyx_spark.results import RESULT_SCHEMA
 from keyx_spark.settings.base import SettingGroup, refuse_unknown
 from keyx_spark.settings.corpus import CorpusSettings
-from keyx_spark.settings.extraction import WORD_LISTS, ExtractionSettings
+from keyx_spark.settings.extraction import ExtractionSettings
 from keyx_spark.settings.training import TrainingSettings
 from keyx_spark.spark.corpus import select_corpus
 from keyx_spark.spark.extraction import RESULT_FIELDS, add_results
 from keyx_spark.spark.storage import Storage
 from keyx_spark.spark.worker import SharedRecipe, as_series
+from keyx_spark.text.word_lists import WordLists
 
 _TEXT_COLUMNS = ("text_col", "language_col", "title_col")
 _GOLD_COLUMNS = ("keyphrases_col", "keyphrase_delimiter")
@@ -88,7 +89,9 @@ class KeyphraseModel(_Stage, MLModel, groups=(ExtractionSettings,), columns=_TEX
 
     def _list_files(self) -> dict[str, str]:
         """The word lists that are given as paths."""
-        return {k: v for k, v in self._values().items() if k in WORD_LISTS and isinstance(v, str)}
+        return {
+            k: v for k, v in self._values().items() if k in WordLists._fields and isinstance(v, str)
+        }
 
     def write(self) -> DefaultParamsWriter:
         return _ModelWriter(self)
