@@ -40,24 +40,34 @@ _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
     "spark.ui.enabled": "false",
 }
-_JAVA_OPTIONS = "-XX:+UseParallelGC -XX:-UsePerfData"
+_JAVA_OPTIONS = "-XX:+UseParallelGC -XX:-UsePerfData -XX:ReservedCodeCacheSize=256m"
+# Where Python does the work, the JVM's optimising compiler takes more time than it saves.
+_QUICK_COMPILER = " -XX:TieredStopAtLevel=1"
 
 
 @contextlib.contextmanager
 def spark_session(
-    name: str, *, packages: Sequence[str] = (), conf: Mapping[str, str] | None = None
+    name: str,
+    *,
+    packages: Sequence[str] = (),
+    conf: Mapping[str, str] | None = None,
+    jvm_bound: bool = False,
 ) -> Iterator[SparkSession]:
     """A session whose failures come out as short `KeyxError`s.
 
     `packages` are Maven coordinates and `conf` is Spark settings; what spark-submit was given wins
-    over both. A session that already runs is used as it is, and left running.
+    over both. A session that already runs is used as it is, and left running. `jvm_bound`
+    is for jobs whose time goes to long joins and aggregations rather than to Python.
     """
     with _jvm_log() as log:
         try:
             if running := SparkSession.getActiveSession():
                 yield running
                 return
-            session = _start(name, packages, dict(conf or {}), log)
+            given = dict(conf or {})
+            if not _is_submitted() and SparkContext._gateway is None:
+                _launch_jvm(packages, given, jvm_bound, log)
+            session = _start(name, given)
             try:
                 yield session
             finally:
@@ -80,12 +90,12 @@ def _jvm_log() -> Iterator[IO[bytes]]:
         yield log
 
 
-def _start(
-    name: str, packages: Sequence[str], conf: dict[str, str], log: IO[bytes]
-) -> SparkSession:
-    submitted = "PYSPARK_GATEWAY_PORT" in os.environ
-    if not submitted and SparkContext._gateway is None:
-        _launch_jvm(packages, conf, log)
+def _is_submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def _start(name: str, conf: dict[str, str]) -> SparkSession:
+    submitted = _is_submitted()
     SparkContext._ensure_initialized()
 
     settings = SparkConf()
@@ -118,7 +128,9 @@ def _has_own_logging() -> bool:
     return Path(folder, "log4j2.properties").exists() or any(map(jvm.System.getProperty, names))
 
 
-def _launch_jvm(packages: Sequence[str], conf: dict[str, str], log: IO[bytes]) -> None:
+def _launch_jvm(
+    packages: Sequence[str], conf: dict[str, str], jvm_bound: bool, log: IO[bytes]
+) -> None:
     java = _find_java()
     if packages:
         given = conf.get("spark.jars.packages")
@@ -126,7 +138,7 @@ def _launch_jvm(packages: Sequence[str], conf: dict[str, str], log: IO[bytes]) -
     # Spark reads these variables only where nothing else sets the same thing.
     defaults = {
         "SPARK_DRIVER_MEMORY": f"{max(2, (os.cpu_count() or 1) // 2)}g",
-        "SPARK_SUBMIT_OPTS": _JAVA_OPTIONS,
+        "SPARK_SUBMIT_OPTS": _JAVA_OPTIONS + ("" if jvm_bound else _QUICK_COMPILER),
     }
     if conf.get("spark.master", "local").startswith("local"):
         defaults["SPARK_LOCAL_IP"] = "127.0.0.1"

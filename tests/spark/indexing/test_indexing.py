@@ -71,8 +71,8 @@ def test_an_update_that_only_deletes(spark, index, corpus):
 @pytest.mark.parametrize(("listed", "message"), [("id\n1", "lists 'id'"), ("20", "both in the")])
 def test_unusable_deletions_are_refused(spark, index, corpus, tmp_path, listed, message):
     (tmp_path / "gone").write_text(listed)
+    values = {"update": True, "delete": tmp_path / "gone"}
     with pytest.raises(DataError, match=message):
-        values = {"update": True, "delete": tmp_path / "gone"}
         index_corpus(spark, corpus(texts([20])), index, values)
 
 
