@@ -8,7 +8,7 @@ from keyx_spark.graph.centrality import centralities
 from keyx_spark.kernels import Array
 from keyx_spark.methods.outcome import Outcome
 from keyx_spark.methods.phrases.from_words import phrases_from_words
-from keyx_spark.methods.window_graph import nouns_and_adjectives
+from keyx_spark.methods.window_graph import nouns_and_adjectives, position_weights
 from keyx_spark.recipe import Recipe
 from keyx_spark.settings.extraction import ExtractionSettings
 from keyx_spark.text.reader import Batch
@@ -18,10 +18,9 @@ LONGEST_PHRASE = 3
 
 
 def extract(batch: Batch, recipe: Recipe) -> Outcome:
-    """PageRank on nouns and adjectives, biased by Σ 1 / position, counted over all words."""
+    """PageRank on nouns and adjectives, biased towards the words that come early and often."""
     nodes = nouns_and_adjectives(batch, recipe.settings)
-    position = ragged.places(batch.documents.first)[nodes.token] + 1
-    bias = np.bincount(nodes.node, 1 / position, len(nodes.term)).astype(np.float64)
+    bias = position_weights(batch)[nodes.term]
     ranking = nodes.ranked(centralities(nodes.graphs(nodes.token, WINDOW), bias)["positionrank"])
     return _by_summed_scores(
         batch, phrases_from_words(batch, ranking, recipe.settings), recipe.settings

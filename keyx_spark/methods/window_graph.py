@@ -10,9 +10,7 @@ from keyx_spark.kernels import Array
 from keyx_spark.ragged import Ranking
 from keyx_spark.settings.extraction import ExtractionSettings
 from keyx_spark.text.reader import Batch
-
-# The share of a word's uses, by the lexicon, that must be as a noun, a name or an adjective.
-_NOMINAL_SHARE = 0.25
+from keyx_spark.text.word_classes import nominal_terms
 
 
 class Nodes(NamedTuple):
@@ -52,19 +50,13 @@ class Nodes(NamedTuple):
 
 
 def nouns_and_adjectives(batch: Batch, settings: ExtractionSettings) -> Nodes:
-    """By the tagger if it is set, or else by how the lexicon has each word used.
+    """By the lexicon, unless the tagger has already left only those."""
+    is_tagged = settings.candidates == "nouns-adjectives"
+    return Nodes.of(batch, nominal_terms(batch) | is_tagged)
 
-    A language without a lexicon, or a document without such a word, keeps all content words.
-    """
-    terms, tokens, words = batch.terms, batch.documents.tokens, batch.documents.words
-    if settings.candidates == "nouns-adjectives":  # the reader has dropped the other words
-        return Nodes.of(batch, np.ones(len(terms.rows), bool))
-    content = tokens[tokens["term"] >= 0]
-    nominal = sum(words[name][content["word"]] / 255 for name in ("noun", "name", "adjective"))
-    shares = np.maximum(nominal, content["protected"] > 0)
-    chosen = (
-        np.bincount(content["term"], shares, len(terms.rows))
-        >= _NOMINAL_SHARE * terms.rows["count"]
-    )
-    has_any = ragged.reduce_lists(np.logical_or, chosen, terms.first)
-    return Nodes.of(batch, chosen | ~ragged.spread(has_any, terms.first))
+
+def position_weights(batch: Batch) -> Array:
+    """PositionRank's weight of each term: Σ 1 / position, where stop words have positions too."""
+    term = batch.documents.tokens["term"]
+    position = ragged.places(batch.documents.first)[term >= 0] + 1
+    return np.bincount(term[term >= 0], 1 / position, len(batch.terms.rows)).astype(np.float64)
