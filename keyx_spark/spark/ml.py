@@ -35,7 +35,7 @@ _TEXT_COLUMNS = ("text_col", "language_col", "title_col")
 _GOLD_COLUMNS = ("keyphrases_col", "keyphrase_delimiter")
 
 
-class _Stage(DefaultParamsReadable, DefaultParamsWritable, Params):
+class _Stage(Params, DefaultParamsReadable, DefaultParamsWritable):
     """A stage whose Params are keyx's settings, under the same names."""
 
     _groups: tuple[type[SettingGroup], ...]
