@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from keyx_spark.errors import RunError, UsageError
@@ -59,9 +58,9 @@ class Table:
 
 def analysed(results: pa.Table) -> pa.Table:
     """Extractor's results, unless a document failed: failing is fast, and would flatter keyx."""
-    failed = results.filter(~pc.field("status").isin(["ok", "empty"]))
-    if len(failed):
-        raise RunError(f"{len(failed)} documents were not analysed: {failed['detail'][0]}")
+    if failures := set(results["status"].unique().to_pylist()) - {"ok", "empty"}:
+        details = results["detail"].drop_null().unique().to_pylist()
+        raise RunError(f"Documents ended in {', '.join(sorted(failures))}: {details[:3]}")
     return results
 
 

@@ -34,10 +34,10 @@ def install(work: Path) -> None:
     wanted = f"{sys.version}\n{_KEYBERT}\n{_REQUIREMENTS.read_text()}"
     if not stamp.exists() or stamp.read_text() != wanted:
         print(f"Installing the peers into {environment(work)}", file=sys.stderr)
-        pip = [environment(work) / "bin" / "python", "-m", "pip", "install", "--quiet"]
+        pip = [str(environment(work) / "bin" / "python"), "-m", "pip", "install", "--quiet"]
         for command in (
-            [sys.executable, "-m", "venv", "--clear", environment(work)],
-            [*pip, "--requirement", _REQUIREMENTS],
+            [sys.executable, "-m", "venv", "--clear", str(environment(work))],
+            [*pip, "--requirement", str(_REQUIREMENTS)],
             [*pip, "--no-deps", _KEYBERT],
         ):
             if subprocess.run(command, stdout=sys.stderr).returncode:
@@ -71,12 +71,11 @@ def rake_nltk(language: str) -> Extract:
     peer = Rake(
         stopwords=set(language_profile(language).stop_words),
         sentence_tokenizer=PunktSentenceTokenizer().tokenize,
-        include_repeated_phrases=False,
     )
 
     def phrases(text: str) -> list[str]:
         peer.extract_keywords_from_text(text)
-        return peer.get_ranked_phrases()[:TOP_K]
+        return list(dict.fromkeys(peer.get_ranked_phrases()))[:TOP_K]
 
     return lambda texts: list(map(phrases, texts))
 

@@ -5,7 +5,7 @@ plain_job.py nothing|yake-rust INPUT OUTPUT PEERS_SITE_PACKAGES
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 from pyspark.sql import SparkSession
@@ -13,12 +13,12 @@ from pyspark.sql import SparkSession
 work, corpus, output, peers_path = sys.argv[1:]
 
 
-def nothing(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+def nothing(batches: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     for batch in batches:
         yield batch[["id"]]
 
 
-def yake_rust(batches: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+def yake_rust(batches: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     sys.path.append(peers_path)
     from yake_rust import Yake
 
@@ -38,6 +38,7 @@ JOBS = {
 }
 
 os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
-settings = {"spark.ui.enabled": "false", "spark.driver.memory": "2g"}
-with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as spark:
+builder = SparkSession.builder.master("local[2]")
+builder.config(map={"spark.ui.enabled": "false", "spark.driver.memory": "2g"})
+with builder.getOrCreate() as spark:
     spark.read.parquet(corpus).mapInPandas(*JOBS[work]).write.parquet(output)

@@ -25,8 +25,8 @@ CORPORA = (
     "bn-pt.dev",
 )
 # A slow peer gets a random sample of a larger corpus.
-_MOST_BYTES = {"YAKE": 2 * MB, "KeyBERT": MB // 10}
-_FEWEST_DOCUMENTS = 5
+_MOST_BYTES = {"YAKE": 2 * MB, "KeyBERT": MB // 25}
+_FEWEST_DOCUMENTS = 3
 
 Phrases = list[list[str]]
 
@@ -60,8 +60,15 @@ def measure(bench: Bench) -> Iterator[Table]:
             row[peer] = corpus.f1(theirs)
             if len(theirs) < len(ours):
                 same = None if is_seen else corpus.f1(ours[: len(theirs)])
-                sample = {"peer": peer, "documents": len(theirs), "its F1": row[peer], "keyx": same}
-                samples.append({"corpus": name, **sample})
+                samples.append(
+                    {
+                        "corpus": name,
+                        "peer": peer,
+                        "documents": len(theirs),
+                        "its F1": row[peer],
+                        "keyx": same,
+                    }
+                )
         rows.append(row)
 
     yield Table(

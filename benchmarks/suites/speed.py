@@ -14,13 +14,14 @@ from benchmarks import corpora
 from benchmarks.bench import MB, Bench, Cell, Table, analysed
 from benchmarks.generation import variations, word_salad
 from benchmarks.peers import PEERS
+from benchmarks.plain_methods import plain_method
 from keyx_spark import Extractor
 
 System = Callable[[list[str]], object]
 
 _ROUNDS = 4
 # The slow systems get as many documents of each round as fit these bytes, and at least one.
-_SLOW_BYTES = {"YAKE": 40_000, "KeyBERT": 4_000, "networkx": 20_000}
+_SLOW_BYTES = {"YAKE": 40_000, "KeyBERT": 4_000, "networkx": 8_000}
 _MAIN_KINDS = ("abstracts", "news", "papers")
 # First match wins; paths are relative to the package.
 _STAGES = {
@@ -55,11 +56,12 @@ def measure(bench: Bench) -> Iterator[Table]:
     yield Table(
         "networkx",
         "The papers' methods against plain networkx, in MB per CPU second",
-        "The networkx versions are the tests' oracles. They get a few of the same documents.",
+        "The networkx versions are the tests' oracles, which iterate to 1e-12 and build no phrases. "
+        "They get a few of the same documents.",
         [
             _against_networkx(method, kind, kinds[kind][1])
             for method in ("three-way", "supervised")
-            for kind in ("abstracts", "papers")
+            for kind in ("abstracts", "news")
         ],
     )
 
@@ -98,13 +100,12 @@ def _against_peers(kind: str, language: str, texts: list[str]) -> dict[str, Cell
         "keyx": speeds["keyx"],
         "× yake-rust": speeds["keyx"] / speeds["yake-rust"],
         "× rake-nltk": speeds["keyx"] / speeds["rake-nltk"],
-    } | speeds
+        **speeds,
+    }
 
 
 def _against_networkx(method: str, kind: str, texts: list[str]) -> dict[str, Cell]:
-    from tests.oracles.extraction import plain_keywords
-
-    speeds = _speeds({"keyx": _keyx(method=method), "networkx": plain_keywords(method)}, texts)
+    speeds = _speeds({"keyx": _keyx(method=method), "networkx": plain_method(method)}, texts)
     ratio = speeds["keyx"] / speeds["networkx"]
     return {"method": method, "documents": kind, **speeds, "× networkx": ratio}
 

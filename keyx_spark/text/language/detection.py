@@ -119,7 +119,8 @@ def _judge_other_script(runs: list[str]) -> str:
 
 def _judge_latin(words: list[str]) -> tuple[str, bool]:
     is_long = len(words) >= 2 * _FEW_WORDS
-    if _FOREIGN_MARKERS.isdisjoint(words) and "".join(words).isascii():
+    looks_foreign = not (_FOREIGN_MARKERS.isdisjoint(words) and "".join(words).isascii())
+    if not looks_foreign:
         if len(_ENGLISH_MARKERS.intersection(words)) * _FEW_WORDS >= len(words):
             return "en", is_long
         # Single letters are mostly variables and initials, yet are words in many languages.
@@ -127,7 +128,8 @@ def _judge_latin(words: list[str]) -> tuple[str, bool]:
         if not words or _listed_share(words, "en") >= _MOSTLY_LISTED:
             return "en", len(words) >= 2 * _FEW_WORDS
 
-    guess = _guess(words, best_effort=True)
+    # Wild guesses about English jargon would each load a language's frequency list.
+    guess = _guess(words, best_effort=looks_foreign)
     rivals = dict.fromkeys(("en", guess, *_USUAL_LATIN))
     scores = {code: _likelihood(words, code) for code in rivals if word_frequencies(code)}
     scores["en"] += _ENGLISH_HEAD_START
