@@ -32,6 +32,8 @@ install_keyx() {
     (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
         --constraint constraints.txt --editable ".${extra:+[$extra]}") ||
         fail "pip could not install keyx into $venv. Its messages are above."
+    # pip compiles the dependencies but not the checkout, and Python may be told not to.
+    "$venv/bin/python" -m compileall -q "$root/keyx_spark" || true
     echo "$wanted" | tee "$venv/keyx.stamp" >"$stamp"
 }
 
