@@ -13,7 +13,7 @@ from keyx_spark.spark.corpus import check_ids
 from keyx_spark.spark.runs import DIGEST
 
 UPSERT, DELETE = "upsert", "delete"
-_WIDTHS = [T.ByteType(), T.ShortType(), T.IntegerType(), T.LongType()]
+_WIDTHS: list[T.DataType] = [T.ByteType(), T.ShortType(), T.IntegerType(), T.LongType()]
 
 
 @dataclass(frozen=True)

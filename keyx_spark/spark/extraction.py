@@ -1,10 +1,12 @@
 """Keywords and keyphrases as columns of a DataFrame."""
 
+import contextlib
 import functools
 import operator
+import threading
 from typing import TYPE_CHECKING, Any
 
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -75,6 +77,21 @@ def label_as_split(
     language = F.col("language") if "language" in corpus.columns else F.lit(None).cast("string")
     text = F.col("text").cast("binary")
     return _with_results(corpus, text, language, {"text", "language"}, recipe, bytes_done)
+
+
+def warm_up(spark: SparkSession, recipe: Recipe) -> threading.Thread:
+    """In local mode, start a Python worker on a core that is idle while the driver plans a job."""
+
+    def label_one_document() -> None:
+        with contextlib.suppress(Exception):  # the real job will fail alike, and report it
+            one = spark.range(1, numPartitions=1).select(F.lit("Warm words.").alias("text"))
+            label_as_split(one, recipe).collect()
+
+    context = spark.sparkContext
+    has_idle_core = context.master.startswith("local[") and context.defaultParallelism > 1
+    thread = threading.Thread(target=label_one_document if has_idle_core else None, daemon=True)
+    thread.start()
+    return thread
 
 
 def _with_results(

@@ -20,7 +20,7 @@ from keyx_spark.settings.indexing import IndexingSettings
 from keyx_spark.spark.changes import UPSERT, Survey, common_id_type, compare, digest, survey
 from keyx_spark.spark.corpus import read_corpus
 from keyx_spark.spark.deletions import read_deletions
-from keyx_spark.spark.extraction import label_as_split
+from keyx_spark.spark.extraction import label_as_split, warm_up
 from keyx_spark.spark.progress import progress
 from keyx_spark.spark.publishing import Draft, OvertakenError, new_run
 from keyx_spark.spark.runs import DIGEST, Run, Runs
@@ -43,9 +43,10 @@ def index_corpus(
     start = time.monotonic()
     values = values or {}
     storage = Storage(spark)
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     job = _Job(
         spark,
-        [*map(os.fspath, [inputs] if isinstance(inputs, str | os.PathLike) else inputs)],
+        [os.fspath(path) for path in paths],
         Recipe.load(ExtractionSettings.pick(values), storage.read_bytes),
         CorpusSettings.pick(values),
         IndexingSettings.pick(values),
@@ -75,6 +76,7 @@ class _Job:
     def run(self, runs: Runs) -> Run:
         with new_run(runs, self.inputs) as draft:
             reason = self._reason_to_extract_all(draft.previous)
+            warming = warm_up(self.spark, self.recipe)
             corpus, indexed = self._read(draft.previous)
             comparison = self._compare(corpus, indexed, reuse=reason is None)
             if indexed is not None:
@@ -84,6 +86,7 @@ class _Job:
                 self._refuse_loss(sizes, draft.previous)
                 self._announce(sizes, reason)
                 compared = time.monotonic()
+                warming.join()
                 changes = comparison.where("change is not null").select("id", "change")
                 counts = self._write_documents(draft, corpus, indexed, changes, sizes)
                 self._write_changes(draft, changes, sizes)

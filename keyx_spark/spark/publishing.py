@@ -58,7 +58,11 @@ class Draft:
         self._runs.storage.write_bytes(f"{self.path}/{DRAFT}", content.encode())
 
     def write(self, table: str, rows: "DataFrame") -> None:
-        rows.write.parquet(f"{self.path}/{table}")
+        try:
+            rows.write.parquet(f"{self.path}/{table}")
+        except KeyboardInterrupt:
+            rows.sparkSession.sparkContext.cancelAllJobs()  # or tasks write on as the draft goes
+            raise
         self._schemas[table] = rows.schema.jsonValue()
 
     def read(self, spark: "SparkSession", table: str) -> "DataFrame":
@@ -101,7 +105,8 @@ def new_run(runs: Runs, inputs: Iterable[AnyPath] = ()) -> Iterator[Draft]:
         draft.save()
         yield draft
     except OSError as error:
-        if error.filename is None and error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        is_ours = str(error.filename).startswith(runs.root.removeprefix("file:"))
+        if not is_ours and error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
         raise RunError(
             f"Could not write to {runs.name}: {error.strerror}. Check its space and permissions."

@@ -1,9 +1,11 @@
 """The Spark session of a command: quiet, on loopback when local, and second to spark-submit."""
 
 import contextlib
+import logging
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -76,6 +78,11 @@ def spark_session(
         except (Py4JError, PySparkException, ConnectionError) as error:
             if isinstance(error, BrokenPipeError):  # of our own output, not of the JVM
                 raise
+            jvm = getattr(SparkContext._gateway, "proc", None)
+            if jvm is not None and jvm.poll() is not None:
+                raise RunError(
+                    "Spark's JVM died, perhaps for lack of memory. Run again, with more if need be."
+                ) from error
             text = full_text(error)
             with contextlib.suppress(OSError):
                 os.write(log.fileno(), text.encode(errors="replace"))
@@ -110,13 +117,28 @@ def _start(name: str, conf: dict[str, str]) -> SparkSession:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     if submitted and not _has_own_logging():
         settings.setIfMissing("spark.log.level", "ERROR")
-    warnings.filterwarnings("ignore", module=r"pyspark\.")
+    _silence_pyspark()
 
     session = SparkSession.builder.config(conf=settings).getOrCreate()
+    with contextlib.suppress(ValueError):  # off the main thread
+        # pyspark's handler calls the JVM in the middle of another call, and garbles both.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if is_local and not settings.contains("spark.sql.shuffle.partitions"):
         partitions = 4 * session.sparkContext.defaultParallelism
         session.conf.set("spark.sql.shuffle.partitions", str(partitions))
     return session
+
+
+def _silence_pyspark() -> None:
+    """pyspark and py4j log, with a trace, failures that they also raise."""
+    warnings.filterwarnings("ignore", module=r"pyspark\.")
+    logging.getLogger().addFilter(lambda record: "py4j" not in record.pathname)
+    logging.getLogger("py4j").setLevel(logging.CRITICAL)
+    with contextlib.suppress(ImportError):  # these came with Spark 4
+        from pyspark.logger import PySparkLogger
+
+        for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
+            PySparkLogger.getLogger(name).disabled = True
 
 
 def _has_own_logging() -> bool:

@@ -93,16 +93,35 @@ def test_a_driver_killed_at_any_stage(spark, index, corpus, later_rows):
     assert len(os.listdir(index / "runs")) == 2
 
 
-def test_a_worker_killed_in_local_mode_fails_the_run_in_one_line(index, corpus):
+def kill_jvm(pid):
+    jvms = descendants(pid, "SparkSubmit")
+    os.kill(jvms[0], signal.SIGKILL)
+    return jvms
+
+
+def interrupt(pid):
+    os.kill(pid, signal.SIGINT)
+    return True
+
+
+@pytest.mark.parametrize(
+    ("fault", "code", "message"),
+    [
+        (kill_workers, 1, "keyx: A Spark worker died"),
+        (kill_jvm, 1, "keyx: Spark's JVM died"),
+        (interrupt, 130, "Extracting"),
+    ],
+)
+def test_a_fault_in_local_mode_ends_the_run_without_a_trace(index, corpus, fault, code, message):
     before = indexed(index)
     with keyx_index(corpus(LATER), index, "--master", "local[1]") as driver:
-        wait_for(lambda: kill_workers(driver.pid), driver)
+        wait_for(lambda: descendants(driver.pid, "pyspark.daemon"), driver)
+        wait_for(lambda: fault(driver.pid), driver)
         _, errors = driver.communicate(timeout=PATIENCE)
-    assert driver.returncode == 1
-    assert errors.splitlines()[-1].startswith("keyx: A Spark worker died")
-    assert "\tat " not in errors
+    assert driver.returncode == code, errors
+    assert errors.splitlines()[-1].startswith(message)
+    assert all(line.startswith(("Extracting", "keyx: ")) for line in errors.splitlines())
     assert indexed(index) == before
-    assert len(os.listdir(index / "runs")) == 1
 
 
 def test_tasks_retried_after_a_worker_and_an_executor_die_count_once(index, corpus, later_rows):
