@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace, values: dict[str, Any]) -> None:
             if result["status"] in ("error", "too_large"):
                 failures.append(f"{name}: {result['detail']}")
             if arguments.explain:
-                result["explanation"] = extractor.explain(text) if result["keyphrases"] else []
+                result["explanation"] = extractor.explain(text) if isinstance(text, str) else []
             if arguments.json:
                 print(json.dumps({"id": name} | result))  # ASCII, so safe on any terminal
             else:

@@ -110,8 +110,9 @@ def _flag_options(field: dataclasses.Field[Any]) -> dict[str, Any]:
     kind, repeated = value_type(field)
     choices = field.metadata["choices"]
     text = help_text(field)
-    if field.default not in (None, ()):
-        shown = ",".join(map(str, field.default)) if repeated else field.default
+    default: Any = field.default
+    if default not in (None, ()):
+        shown = ",".join(map(str, default)) if repeated else default
         text += f" Default: {str(shown).lower() if kind is bool else shown}."
     common = {"help": text.replace("%", "%%")}
     if kind is bool:

@@ -56,7 +56,7 @@ class _Stage(Params, DefaultParamsReadable, DefaultParamsWritable):
 
     def setParams(self, **settings: Any) -> Self:
         refuse_unknown(settings, [param.name for param in self.params])
-        checked = {}
+        checked: dict[str, Any] = {}
         for group in self._groups:
             checked |= dataclasses.asdict(group.pick(self._values() | settings))
         return self._set(**{name: checked[name] for name in settings})
@@ -163,4 +163,5 @@ def register_sql(spark: SparkSession, name: str = "keyx_extract", **settings: An
         results = shared.extractor().extract(*(pa.array(a, from_pandas=True) for a in arguments))
         return pd.DataFrame({name: as_series(results[name]) for name in RESULT_SCHEMA.names})
 
-    spark.udf.register(name, F.pandas_udf(extract, T.StructType(RESULT_FIELDS)))
+    function = F.pandas_udf(extract, T.StructType(RESULT_FIELDS))  # type: ignore[call-overload]
+    spark.udf.register(name, function)

@@ -4,7 +4,7 @@ import itertools
 import json
 import operator
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, DataFrameReader, SparkSession
@@ -85,7 +85,7 @@ def _layouts(
     """Check every file on the executors, and group the files by their layout."""
     format = found.format
 
-    def check_files(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def check_files(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         lines = (
             line
             for batch in batches
