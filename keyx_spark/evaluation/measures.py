@@ -1,5 +1,6 @@
 """The ways in which one document's lists are scored, all counted in one pass."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from keyx_spark.evaluation.matching import Stems, stems
 from keyx_spark.evaluation.metrics import Gold, Match
 from keyx_spark.settings.evaluation import GOLDS, MATCHES, EvaluationSettings
 
-CURVE_LENGTH = 20
+CURVE_LENGTH = 30
 _MOST_SHOWN = 40
 _MATCH_NAMES = {
     "phrases": "exact stemmed keyphrases",
@@ -44,6 +45,7 @@ class Plan:
     headline: Measure
     reported: tuple[Measure, ...]
     curve: tuple[Measure, ...]
+    lengths: tuple[int, ...]  # top_k and each k above it
 
     @classmethod
     def of(cls, settings: EvaluationSettings, top_k: int) -> "Plan":
@@ -59,16 +61,30 @@ class Plan:
             for gold in GOLDS
             for k in ([*ks, None] if match == "keywords" else ks)
         ]
-        curve = [headline._replace(k=k) for k in sorted({*range(1, CURVE_LENGTH + 1), *ks})]
-        return cls(headline, tuple(reported), tuple(curve))
+        lengths = sorted({max(k, top_k) for k in ks})
+        end = CURVE_LENGTH if settings.match == "keywords" else min(lengths[-1], CURVE_LENGTH)
+        curve = [headline._replace(k=k) for k in sorted({*range(1, end + 1), *ks})]
+        return cls(headline, tuple(reported), tuple(curve), tuple(lengths))
 
-    @property
+    @functools.cached_property
     def measures(self) -> list[Measure]:
         return list(dict.fromkeys(self.reported + self.curve))
 
-    @property
-    def longest(self) -> int:
-        return max(measure.k or 0 for measure in self.curve)
+
+class Answer(NamedTuple):
+    """One system's lists for one document."""
+
+    status: str  # a result's status, or "missing" from a table of predictions
+    keyphrases: Sequence[str]
+    keywords: Sequence[str]
+    # The keyphrases under smaller values of top_k, for a method whose ranking depends on it.
+    shorter: Sequence[tuple[int, Sequence[str]]] = ()
+
+    def ranked(self, measure: Measure) -> Sequence[str]:
+        if measure.column == "keywords":
+            return self.keywords[: measure.k]
+        fitting = (texts for top_k, texts in self.shorter if measure.k and measure.k <= top_k)
+        return next(fitting, self.keyphrases)[: measure.k]
 
 
 class Judgement(NamedTuple):
@@ -85,19 +101,22 @@ class Judge:
     """Scores any number of systems on one document, whose text is stemmed once."""
 
     def __init__(self, plan: Plan, text: str, language: str, gold: Sequence[str]) -> None:
-        self._headline, self._measures, self._language = plan.headline, plan.measures, language
-        self._wordings = {stems(phrase, language): phrase for phrase in reversed(gold)}
+        self._headline, self._measures = plan.headline, plan.measures
+        self._stems = functools.cache(functools.partial(stems, language=language))
+        self._wordings = {self._stems(phrase): phrase for phrase in reversed(gold)}
         self._gold = Gold(gold, language, text)
 
-    def judge(self, keyphrases: Sequence[str], keywords: Sequence[str]) -> Judgement:
-        texts = {"keyphrases": keyphrases, "keywords": keywords}
-        ranked = {name: [stems(text, self._language) for text in texts[name]] for name in texts}
+    def judge(self, answer: Answer) -> Judgement:
         counts = [
-            self._gold.count(ranked[each.column], each.k, each.unit, each.gold == "present")
+            self._gold.count(
+                list(map(self._stems, answer.ranked(each))),
+                each.k,
+                each.unit,
+                each.gold == "present",
+            )
             for each in self._measures
         ]
-        column, k = self._headline.column, self._headline.k
-        shown = dict(zip(texts[column][:k], ranked[column], strict=False))
+        shown = {text: self._stems(text) for text in answer.ranked(self._headline)}
         return Judgement(counts, *(group[:_MOST_SHOWN] for group in self._sort_out(shown)))
 
     def _sort_out(self, shown: dict[str, Stems]) -> tuple[list[str], ...]:

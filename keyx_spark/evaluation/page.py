@@ -34,8 +34,9 @@ class Chart(NamedTuple):
 def render(summary: Record) -> bytes:
     systems, headline = summary["systems"], summary["headline"]
     curves = [
-        (each["name"], *zip(*((at["k"], at["f1"]) for at in each["f1_by_k"]), strict=True))
-        for each in systems
+        (system["name"], [at["k"] for at in points], [at["f1"] for at in points])
+        for system in systems
+        if (points := system["f1_by_k"])
     ]
     bootstraps = [
         (system["name"], *_outline(found["edges"], found["histogram"]))

@@ -5,10 +5,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from keyx_spark.evaluation.measures import Plan
+from keyx_spark.evaluation.measures import Answer, Plan
 from keyx_spark.evaluation.metrics import ranked_texts
 from keyx_spark.evaluation.systems import System
-from keyx_spark.evaluation.tally import Answer, Document, Tally, tally
+from keyx_spark.evaluation.tally import Document, Tally, tally
 from keyx_spark.extractor import Extractor
 from keyx_spark.model.folder import Model
 from keyx_spark.recipe import Recipe
@@ -44,17 +44,23 @@ class Scorer:
         self, rows: Sequence[Row], models: Mapping[System, Model]
     ) -> dict[System, list[Answer]]:
         """One sweep serves all systems, so each text is read and each graph computed once."""
-        variants = {
-            system: {name: getattr(system.settings, name) for name in _VARIED}
-            | {"top_k": self._plan.longest, "model": models.get(system)}
-            for system in self._systems
-            if system.settings
-        }
+        variants: dict[System, dict[int, dict[str, Any]]] = {}
+        for system in self._systems:
+            if system.settings:
+                own = {name: getattr(system.settings, name) for name in _VARIED}
+                # The cascade ranks more candidates for a longer list, which can change its start.
+                lengths = self._plan.lengths[0 if own["method"] == "cascade" else -1 :]
+                variants[system] = {
+                    k: own | {"top_k": k, "model": models.get(system)} for k in lengths
+                }
         if not variants:
             return {}
         texts, tags = [row["text"] for row in rows], [_text(row["language"]) for row in rows]
-        tables = self._extractor.sweep(texts, tags, list(variants.values()))
-        return dict(zip(variants, map(_answers, tables), strict=True))
+        flat = [variant for by_length in variants.values() for variant in by_length.values()]
+        tables = iter(self._extractor.sweep(texts, tags, flat))
+        return {
+            system: _answers({k: next(tables) for k in variants[system]}) for system in variants
+        }
 
     def _document(self, row: Row) -> Document:
         text = _text(row["text"])
@@ -63,9 +69,16 @@ class Scorer:
         return Document(row["source"], _text(row["id"]), text, language, _texts(row["gold"]))
 
 
-def _answers(results: pa.Table) -> list[Answer]:
-    lists = ranked_texts(results, "keyphrases"), ranked_texts(results, "keywords")
-    return list(map(Answer, results["status"].to_pylist(), *lists))
+def _answers(by_length: dict[int, pa.Table]) -> list[Answer]:
+    *others, (_, longest) = by_length.items()
+    shorter = [(top_k, ranked_texts(results)) for top_k, results in others]
+    lists = ranked_texts(longest, "keyphrases"), ranked_texts(longest, "keywords")
+    return [
+        Answer(status, keyphrases, keywords, [(top_k, texts[row]) for top_k, texts in shorter])
+        for row, (status, keyphrases, keywords) in enumerate(
+            zip(longest["status"].to_pylist(), *lists, strict=True)
+        )
+    ]
 
 
 def _prediction(lists: dict[str, list[bytes] | None] | None) -> Answer:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyx_spark.evaluation.measures import Judge, Plan
+from keyx_spark.evaluation.measures import Answer, Judge, Plan
 from keyx_spark.evaluation.metrics import GOLD, ratios
 
 WORST_DOCUMENTS = 10
@@ -20,14 +20,6 @@ class Document(NamedTuple):
     text: str
     language: str
     gold: Sequence[str]
-
-
-class Answer(NamedTuple):
-    """One system's lists for one document."""
-
-    status: str  # a result's status, or "missing" from a table of predictions
-    keyphrases: Sequence[str]
-    keywords: Sequence[str]
 
 
 class Example(NamedTuple):
@@ -63,8 +55,8 @@ def tally(plan: Plan, documents: Sequence[Document], answers: Sequence[Sequence[
         judge = Judge(plan, document.text, document.language, document.gold)
         excerpt = document.text[:_EXCERPT] + "…" * (len(document.text) > _EXCERPT)
         for system, found in enumerate(answers):
-            status, keyphrases, keywords = found[row]
-            counts[row, system], *wordings = judge.judge(keyphrases, keywords)
+            status = found[row].status
+            counts[row, system], *wordings = judge.judge(found[row])
             count = counts[row, system, headline]
             if count[GOLD]:
                 f1 = float(ratios(count)[2])

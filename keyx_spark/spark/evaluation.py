@@ -147,7 +147,8 @@ def _tally(
     batches = bound_batches(rows.repartition(tasks, "id").sortWithinPartitions("fold"))
     with progress("Scoring", text_bytes, lambda: bytes_done.value):
         parts = batches.mapInArrow(score, "tally binary").collect()
-    for broadcast in (scorer, *shared.values()):
+    scorer.destroy()
+    for broadcast in shared.values():
         broadcast.destroy()
     return merge([pickle.loads(zlib.decompress(part["tally"])) for part in parts])
 

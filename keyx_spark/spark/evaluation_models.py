@@ -46,7 +46,7 @@ def count_seen(corpus: DataFrame, models: Models) -> dict[System, int | None]:
     """How many of the texts each system's model was trained on; None if it does not say."""
     if not models:
         return {}
-    digests = corpus.select(F.xxhash64("text").alias("digest")).toPandas()["digest"].to_numpy()
+    digests = np.array([digest for (digest,) in corpus.select(F.xxhash64("text")).collect()])
     return {
         system: int(np.isin(digests, model.trained_on).sum()) if len(model.trained_on) else None
         for system, model in models.items()

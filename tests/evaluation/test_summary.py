@@ -4,9 +4,10 @@ from html.parser import HTMLParser
 import pyarrow as pa
 import pytest
 
+from keyx_spark.evaluation.measures import Answer
 from keyx_spark.evaluation.page import render
 from keyx_spark.evaluation.tables import comparison_tables, score_table
-from keyx_spark.evaluation.tally import Answer, Document
+from keyx_spark.evaluation.tally import Document
 
 TEXT = "Graph theory helps neural networks."
 GOLD = ["graph theory", "neural networks", "deep learning"]
@@ -37,6 +38,12 @@ def test_each_figure_says_what_it_measures(summary_of):
     ]:
         found = find(system, match=match, gold=gold, k=k, average="document")
         assert found == pytest.approx(expected)
+
+
+def test_each_k_is_scored_on_the_shortest_list_that_reaches_it(summary_of):
+    answer = BOTH._replace(shorter=[(1, ["helps"])])
+    (system,) = summary_of(DOCUMENTS[:1], {"a": [answer]}, k=[1, 2])["systems"]
+    assert system["f1_by_k"][:2] == [{"k": 1, "f1": 0}, {"k": 2, "f1": 80}]
 
 
 def test_documents_without_present_gold_are_left_out_of_those_figures_only(summary_of):

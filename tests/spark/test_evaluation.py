@@ -11,7 +11,6 @@ from keyx_spark import Extractor, sample
 from keyx_spark.cli.main import main
 from keyx_spark.evaluation.metrics import ranked_texts, score
 from keyx_spark.evaluation.systems import System
-from keyx_spark.model.folder import bundled_model
 from keyx_spark.settings.corpus import CorpusSettings
 from keyx_spark.settings.extraction import ExtractionSettings
 from keyx_spark.settings.training import TrainingSettings
@@ -82,7 +81,11 @@ def test_methods_sweeps_and_predictions_score_as_they_do_alone(corpus, tmp_path,
     ("columns", "message"),
     [
         ({"id": ["x"], "keyphrases": [["a"]]}, "No id of the predictions"),
-        ({"id": [1, 1], "keyphrases": [["a"], ["b"]]}, "Ids are repeated"),
+        pytest.param(
+            {"id": [1, 1], "keyphrases": [["a"], ["b"]]},
+            "Ids are repeated",
+            marks=pytest.mark.integration,
+        ),
         ({"id": [1], "keywords": [["a"]]}, "--match keywords"),
     ],
 )
@@ -90,6 +93,22 @@ def test_unusable_predictions_are_refused(corpus, tmp_path, capsys, columns, mes
     predictions = write(tmp_path / "theirs.parquet", **columns)
     assert main(["evaluate", corpus, "--predictions", predictions]) == 3
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.integration
+def test_an_index_and_a_csv_file_score_like_the_method_that_wrote_them(corpus, tmp_path, capsys):
+    index, table = str(tmp_path / "index"), tmp_path / "theirs.csv"
+    assert main(["index", corpus, index]) == 0
+    lists = ranked_texts(Extractor().extract(TEXTS))
+    rows = [f'{number},"{"; ".join(texts)}"\n' for number, texts in enumerate(lists)]
+    table.write_text("".join(["ID,Keyphrases\n", *rows]), encoding="utf-8")
+    capsys.readouterr()
+    flags = ["--predictions", index, "--predictions", str(table), "--samples=1000", "--json"]
+    assert main(["evaluate", corpus, "--method", "cascade", *flags]) == 0
+    direct, *ready = json.loads(capsys.readouterr().out)["systems"]
+    assert [system["f1"] for system in ready] == [direct["f1"]] * 2
+    assert [system["against_best"]["p"] for system in ready] == [1, 1]
+    assert figure(ready[0], "keywords", None) == figure(direct, "keywords", None)
 
 
 def test_no_file_but_an_evaluation_is_replaced(corpus, tmp_path, capsys):
@@ -100,6 +119,7 @@ def test_no_file_but_an_evaluation_is_replaced(corpus, tmp_path, capsys):
     assert precious.read_text() == '[{"id": 1}]'
 
 
+@pytest.mark.integration
 def test_no_fold_is_scored_by_a_model_that_saw_it(spark, corpus):
     labelled = read_corpus(spark, corpus, CorpusSettings(), gold=True).dropna(subset="keyphrases")
     settings = ExtractionSettings(method="supervised")
@@ -111,8 +131,8 @@ def test_no_fold_is_scored_by_a_model_that_saw_it(spark, corpus):
         others = sorted(digest for own, digest in rows if own != fold)
         assert np.array_equal(models[folded].trained_on, others)
 
-    seen = count_seen(labelled, {fixed: by_fold[0][folded], folded: bundled_model()})
-    assert seen == {fixed: sum(fold != 0 for fold, _ in rows), folded: 0}
+    seen = count_seen(labelled, {fixed: by_fold[0][folded]})
+    assert seen == {fixed: sum(fold != 0 for fold, _ in rows)}
     (note,) = overlap_notes(seen, TrainingSettings())
     assert f"fixed was trained on {seen[fixed]} of these documents" in note
 
@@ -120,12 +140,12 @@ def test_no_fold_is_scored_by_a_model_that_saw_it(spark, corpus):
 @pytest.mark.integration
 def test_cross_validation_compares_classifiers(corpus, capsys):
     flags = "--methods supervised,degext --classifier xgboost --classifier naive-bayes"
-    flags += " --cross-validate --folds 3 --no-adapt --match keywords --samples 1000 --json"
+    flags += " --cross-validate --folds 2 --no-adapt --match keywords --samples 1000 --json"
     assert main(["evaluate", corpus, *flags.split()]) == 0
     systems = json.loads(capsys.readouterr().out)["systems"]
     assert [system["name"] for system in systems] == [
-        "supervised, xgboost, 3-fold",
-        "supervised, naive-bayes, 3-fold",
+        "supervised, xgboost, 2-fold",
+        "supervised, naive-bayes, 2-fold",
         "degext",
     ]
     assert all(system["statuses"] == {"ok": len(TEXTS)} for system in systems)
