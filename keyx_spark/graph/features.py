@@ -13,6 +13,7 @@ from keyx_spark.graph.names import KEYWORD_FEATURES
 from keyx_spark.graph.sigma import sigma_candidates
 from keyx_spark.kernels import Array
 from keyx_spark.text.reader import Batch, once_per_batch
+from keyx_spark.text.word_classes import telling_terms
 
 # Iterated values that differ by less than this share are equal but for rounding.
 _CONSTANT = 1e-7
@@ -26,8 +27,8 @@ class KeywordFeatures(NamedTuple):
 
 @once_per_batch
 def keyword_features(batch: Batch) -> KeywordFeatures:
-    """The features of the σ-index candidates, less the isolated ones."""
-    chosen = most_frequent(batch.terms, sigma_candidates(batch.terms))
+    """The features of the σ-index candidates, less common verbs and the like, and isolated ones."""
+    chosen = most_frequent(batch.terms, telling_terms(batch, among=sigma_candidates(batch.terms)))
     graphs, term = sentence_graphs(batch, chosen), np.flatnonzero(chosen)
     weight = batch.terms.rows["position_weight"][term]
     values = node_features(graphs, graphs.neighbour_bits(), weight)

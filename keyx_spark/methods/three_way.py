@@ -11,9 +11,11 @@ from keyx_spark.graph.truss import graph_attribute, truss_attributes
 from keyx_spark.kernels import Array
 from keyx_spark.methods.outcome import BOUNDARY, NEGATIVE, POSITIVE, Outcome
 from keyx_spark.methods.phrases.from_words import phrases_from_words
+from keyx_spark.methods.window_graph import position_weights
 from keyx_spark.ragged import Ranking
 from keyx_spark.recipe import Recipe
 from keyx_spark.text.reader import Batch, once_per_batch
+from keyx_spark.text.word_classes import telling_terms
 
 
 class Attributes(NamedTuple):
@@ -35,11 +37,11 @@ def extract(batch: Batch, recipe: Recipe) -> Outcome:
 
 @once_per_batch
 def attributes(batch: Batch) -> Attributes:
-    """The attributes of every content word, on the graph of consecutive sentences."""
-    chosen = most_frequent(batch.terms, np.ones(len(batch.terms.rows), bool))
+    """The attributes of the candidate words, on the graph of consecutive sentences."""
+    chosen = most_frequent(batch.terms, telling_terms(batch))
     graphs, term = sentence_graphs(batch, chosen), np.flatnonzero(chosen)
     graph_based = graph_attribute(truss_attributes(graphs, graphs.neighbour_bits()))
-    return Attributes(graphs.first, term, graph_based, batch.terms.rows["position_weight"][term])
+    return Attributes(graphs.first, term, graph_based, position_weights(batch)[term])
 
 
 def divide(first: Array, graph_based: Array, threshold: float) -> Array:

@@ -50,6 +50,13 @@ def fit_keyword_classifier(
     features: np.ndarray, labels: np.ndarray, classifier: str = "xgboost", seed: int = 0
 ) -> KeywordClassifier:
     features, labels = balance(features.astype(np.float32), labels.astype(np.int64), seed)
+    return fit_balanced(features, labels, classifier, seed)
+
+
+def fit_balanced(
+    features: np.ndarray, labels: np.ndarray, classifier: str, seed: int
+) -> KeywordClassifier:
+    """Fit rows that are balanced already."""
     if classifier == "xgboost":
         data = fit_trees(features, labels, KEYWORD_FEATURES, _BOOSTING, seed=seed)
     else:
@@ -68,9 +75,9 @@ def balance(features: np.ndarray, labels: np.ndarray, seed: int) -> tuple[np.nda
     positives = int(labels.sum())
     if not can_balance(labels):
         raise DataError(
-            f"{positives} of the {len(labels)} candidate words are in the gold keyphrases. Training "
-            f"needs at least {SMOTE_NEIGHBOURS + 1} that are, and one that is not. Add labelled "
-            "documents, and check that their keyphrases occur in their texts."
+            f"{positives} of the {len(labels)} candidate words are in the gold keyphrases. "
+            f"Training needs at least {SMOTE_NEIGHBOURS + 1} that are, and one that is not. "
+            "Add labelled documents, and check that their keyphrases occur in their texts."
         )
     wanted = {1: positives * (100 + SMOTE_PERCENT) // 100}
     smote = SMOTE(sampling_strategy=wanted, k_neighbors=SMOTE_NEIGHBOURS, random_state=seed)

@@ -19,7 +19,7 @@ def nominal_terms(batch: Batch) -> Array:
     return _or_all(batch, _mean(batch, "noun", "name", "adjective") >= _SOME_USES)
 
 
-def telling_terms(batch: Batch) -> Array:
+def telling_terms(batch: Batch, among: Array | bool = True) -> Array:
     """Whether each term is more than a common verb or adverb, or a very common adjective.
 
     Such words ("proposed", "using", "new") fill the long stop lists that the papers rely on. Ours
@@ -28,7 +28,9 @@ def telling_terms(batch: Batch) -> Array:
     frequency = _mean(batch, "frequency")
     is_nominal = _mean(batch, "noun", "name", "adjective") >= _SOME_USES
     is_noun = _mean(batch, "noun", "name") >= _MOST_USES
-    return _or_all(batch, is_noun | (frequency < np.where(is_nominal, _VERY_COMMON, _COMMON)))
+    return _or_all(
+        batch, is_noun | (frequency < np.where(is_nominal, _VERY_COMMON, _COMMON)), among
+    )
 
 
 def _mean(batch: Batch, *traits: str) -> Array:
@@ -40,8 +42,12 @@ def _mean(batch: Batch, *traits: str) -> Array:
     return np.bincount(tokens["term"][is_content], values, len(terms)) / terms["count"]
 
 
-def _or_all(batch: Batch, chosen: Array) -> Array:
-    """The chosen terms, with the protected ones and those that no lexicon describes."""
-    shown, first = batch.documents.tokens[batch.terms.rows["token"]], batch.terms.first
-    chosen = chosen | (shown["protected"] > 0) | (batch.documents.words["noun"][shown["word"]] == 0)
-    return chosen | ~ragged.spread(ragged.reduce_lists(np.logical_or, chosen, first), first)
+def _or_all(batch: Batch, chosen: Array, among: Array | bool = True) -> Array:
+    """The chosen terms, with the protected ones, names such as "New York", and those that no
+    lexicon describes."""
+    terms, first = batch.terms.rows, batch.terms.first
+    shown = batch.documents.tokens[terms["token"]]
+    chosen = chosen | (shown["protected"] > 0) | (2 * terms["capitalised"] > terms["plain"])
+    chosen = among & (chosen | (batch.documents.words["noun"][shown["word"]] == 0))
+    has_any = ragged.reduce_lists(np.logical_or, chosen, first)
+    return chosen | (among & ~ragged.spread(has_any, first))

@@ -28,5 +28,6 @@ def test_telling_terms_lack_only_common_words():
 @pytest.mark.parametrize("choose", [nominal_terms, telling_terms])
 def test_protected_terms_and_last_words_and_other_languages_stay(choose):
     assert "proposed" in kept(choose, TEXT, protected=["proposed"])
+    assert kept(choose, "They visited New York.")[-2:] == ["New", "York"]
     assert kept(choose, "They proposed it.") == ["proposed"]
     assert kept(choose, "भारत सरकार", "hi") == ["भारत", "सरकार"]
