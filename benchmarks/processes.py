@@ -41,7 +41,8 @@ def run(*command: object, cores: int = 2, variables: dict[str, str] | None = Non
             ["taskset", "--cpu-list", allowed, *words],
             stdout=log,
             stderr=log,
-            env=os.environ | (variables or {}),
+            # An installed package has bytecode, as the peers do.
+            env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | (variables or {}),
         ) as process:
             # Readable as soon as the process ends, whereas a wait with a timeout polls.
             ended = os.pidfd_open(process.pid)

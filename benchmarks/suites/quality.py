@@ -80,12 +80,13 @@ def measure(bench: Bench) -> Iterator[Table]:
         "stop words. YAKE and KeyBERT ran on samples of the larger corpora.",
         rows,
     )
-    yield Table(
-        "quality-samples",
-        "F1@10 on the slow peers' samples",
-        "Random documents, the same for both. keyx is left out where it was trained on them.",
-        samples,
-    )
+    if samples:
+        yield Table(
+            "quality-samples",
+            "F1@10 on the slow peers' samples",
+            "Random documents, the same for both. keyx is left out where it was trained on them.",
+            samples,
+        )
     if ablation := _published("ablation.json"):
         yield Table(
             "ablation",

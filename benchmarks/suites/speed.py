@@ -23,6 +23,7 @@ _ROUNDS = 4
 # The slow systems get as many documents of each round as fit these bytes, and at least one.
 _SLOW_BYTES = {"YAKE": 40_000, "KeyBERT": 4_000, "networkx": 8_000}
 _MAIN_KINDS = ("abstracts", "news", "papers")
+_SHARED_HELPERS = ("ragged.py", "kernels.py")  # count for their callers, as libraries do
 # First match wins; paths are relative to the package.
 _STAGES = {
     "language detection": r"text/language/(detection|sampling)",
@@ -56,8 +57,8 @@ def measure(bench: Bench) -> Iterator[Table]:
     yield Table(
         "networkx",
         "The papers' methods against plain networkx, in MB per CPU second",
-        "The networkx versions are the tests' oracles, which iterate to 1e-12 and build no phrases. "
-        "They get a few of the same documents.",
+        "The networkx versions are the tests' oracles, which iterate to 1e-12 and build no "
+        "phrases. They get a few of the same documents.",
         [
             _against_networkx(method, kind, kinds[kind][1])
             for method in ("three-way", "supervised")
@@ -171,7 +172,7 @@ def _time_by_stage(texts: list[str]) -> dict[str, float]:
 def _stage_of(file: str) -> str | None:
     _, in_package, path = Path(file).as_posix().rpartition("/keyx_spark/")
     stages = (stage for stage, pattern in _STAGES.items() if re.match(pattern, path))
-    return next(stages) if in_package else None
+    return next(stages) if in_package and path not in _SHARED_HELPERS else None
 
 
 def _stage_rows(shares: dict[str, dict[str, float]]) -> list[dict[str, Cell]]:

@@ -29,12 +29,12 @@ def measure(bench: Bench) -> Iterator[Table]:
 def _seconds(bench: Bench, count: int) -> dict[str, float]:
     corpus = corpora.labelled(bench, count)
     with processes.scratch(bench) as folder:
-        index = folder / "index"
+        index, graph = folder / "index", folder / "graph"
         commands = {
             "index": (corpus, index),
             "evaluate": (corpus,),
-            "graph": (index, folder / "graph"),
-            "report": (index, "--out", folder / "report.html"),
+            "graph": (index, graph),
+            "report": (index, "--corpus", corpus, "--graph", graph, "--out", folder / "page.html"),
             "export": (index, "--out", folder / "bulk", "--target", "documents"),
         }
         return {
