@@ -15,30 +15,36 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core.caching import UserProvidedCacheLocator
+from numba.core.caching import FunctionCache, UserProvidedCacheLocator
 from numba.extending import intrinsic
 
 from keyx_spark.sources import module_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = np.ndarray[Any, Any]
+Record = Any  # one row of an array of `records`
 
+_config: Any = numba.config
+_njit: Any = numba.njit  # its signature omits these options
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, on first use, and keep it on disk."""
-    usual = numba.config.CACHE_LOCATOR_CLASSES
-    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{ContentLocator.__name__}"
+    usual = _config.CACHE_LOCATOR_CLASSES
+    _config.CACHE_LOCATOR_CLASSES = f"{__name__}.{ContentLocator.__name__}"
     try:
-        return numba.njit(cache=_cache_folder() is not None, **_OPTIONS)(function)
+        compiled = _njit(**_OPTIONS)(function)
+        if _cache_folder() is not None:
+            compiled._cache = QuickCache(function)
+        return compiled
     finally:
-        numba.config.CACHE_LOCATOR_CLASSES = usual
+        _config.CACHE_LOCATOR_CLASSES = usual
 
 
 def inline(function: Function) -> Function:
     """Compile a function that only kernels call, into each of them."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return _njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
 
 
 def records(**fields: str) -> np.dtype[Any]:
@@ -46,10 +52,19 @@ def records(**fields: str) -> np.dtype[Any]:
     return np.dtype(list(fields.items()), align=True)
 
 
-@intrinsic
-def popcount(typing_context: Any, bits: Any) -> Any:
+def _popcount(typing_context: Any, bits: Any) -> Any:
     """The number of set bits of a 64-bit word, as one processor instruction."""
     return numba.int64(numba.uint64), lambda _, builder, __, arguments: builder.ctpop(arguments[0])
+
+
+popcount: Callable[[Any], int] = intrinsic(_popcount)  # type: ignore[assignment]
+
+
+class QuickCache(FunctionCache):
+    """Loads a kernel without first importing all that numba could compile, and scipy with it."""
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        return self._load_overload(signature, target_context)
 
 
 class ContentLocator(UserProvidedCacheLocator):

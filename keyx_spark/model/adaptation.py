@@ -8,7 +8,7 @@ from keyx_spark.methods.cascade.columns import RANKER_FEATURES
 from keyx_spark.methods.cascade.memory import Memory
 from keyx_spark.methods.cascade.parts import parts_of
 from keyx_spark.model.boosting import Boosting, fit_trees
-from keyx_spark.model.cascade_training import Collect, fold_of, with_memory
+from keyx_spark.model.cascade_training import Collect, collect_ranker_rows, fold_of, with_memory
 from keyx_spark.model.folder import MEMORY_FILE, RANKER_FILE, array_bytes
 from keyx_spark.model.forest import Forest
 from keyx_spark.model.keyword_classifier import (
@@ -16,7 +16,7 @@ from keyx_spark.model.keyword_classifier import (
     can_balance,
     fit_keyword_classifier,
 )
-from keyx_spark.model.rows import FULL, HALVES, RankerRows
+from keyx_spark.model.rows import FULL, HALVES
 from keyx_spark.recipe import Recipe
 
 ADDED = Boosting(
@@ -32,21 +32,25 @@ def adapt_cascade(collect: Collect, recipe: Recipe, seed: int) -> tuple[dict[str
     The first stage stays. If no number of trees helps on held-out documents, so does the rest.
     """
     model, parts = recipe.model, parts_of(recipe.model)
-    rows = collect(RankerRows(recipe, (parts.words,) * HALVES, (parts.gate,) * HALVES))
+    rows, sightings = collect_ranker_rows(
+        collect, recipe, (parts.words,) * HALVES, (parts.gate,) * HALVES
+    )
     rows = rows[rows["view"] == FULL]
     if not rows["label"].any():
         return {}, 0
     known, fold = model.array(MEMORY_FILE), fold_of(rows, _FOLDS)
     before = parts.ranker.probabilities(
-        np.hstack([rows["features"], parts.memory.rates(rows["wordings"])])
+        np.hstack([rows["features"], parts.memory.features(rows["wordings"])])
     )
     after = np.tile(before, (len(_TREE_COUNTS), 1))
     for held_out in np.unique(fold):
         training, test = rows[fold != held_out], rows[fold == held_out]
         if not training["label"].any():
             continue
-        features, entries = with_memory(training, known)
-        unseen = np.hstack([test["features"], Memory(entries).rates(test["wordings"])])
+        features, entries = with_memory(
+            training, sightings[fold_of(sightings, _FOLDS) != held_out], known
+        )
+        unseen = np.hstack([test["features"], Memory(entries).features(test["wordings"])])
         ranker, grown = model.files[RANKER_FILE], 0
         for i, trees in enumerate(_TREE_COUNTS):
             ranker, grown = _grow(ranker, features, training["label"], trees - grown, seed), trees
@@ -56,7 +60,7 @@ def adapt_cascade(collect: Collect, recipe: Recipe, seed: int) -> tuple[dict[str
     if max(gains) <= 0:
         return {}, 0
     trees = _TREE_COUNTS[int(np.argmax(gains))]
-    features, entries = with_memory(rows, known)
+    features, entries = with_memory(rows, sightings, known)
     ranker = _grow(model.files[RANKER_FILE], features, rows["label"], trees, seed)
     return {RANKER_FILE: ranker, MEMORY_FILE: array_bytes(entries)}, trees
 

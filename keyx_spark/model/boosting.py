@@ -15,6 +15,7 @@ class Boosting(NamedTuple):
     learning_rate: float
     least_weight: float  # XGBoost's min_child_weight
     feature_share: float = 1.0
+    row_share: float = 1.0
     shrinkage: float = 1.0  # XGBoost's lambda
 
     def parameters(self, seed: int) -> dict[str, Any]:
@@ -29,6 +30,7 @@ class Boosting(NamedTuple):
             "min_child_weight": self.least_weight,
             "colsample_bytree": self.feature_share,
             "max_delta_step": 2,  # with rare positives, a full Newton step overshoots
+            "subsample": self.row_share,
             "lambda": self.shrinkage,
             "seed": seed,
         }

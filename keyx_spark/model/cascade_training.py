@@ -5,13 +5,19 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from keyx_spark.errors import DataError
-from keyx_spark.kernels import Array
-from keyx_spark.methods.cascade.columns import CHEAP_FEATURES, RANKER_FEATURES, WORD_FEATURES
-from keyx_spark.methods.cascade.memory import ENTRY, Memory, added, count_wordings
+from keyx_spark.kernels import Array, records
+from keyx_spark.methods.cascade.columns import (
+    CHEAP_FEATURES,
+    MEMORY_FEATURES,
+    OWN_WORDINGS,
+    RANKER_FEATURES,
+    WORD_FEATURES,
+)
+from keyx_spark.methods.cascade.memory import ENTRY, Memory, added, worth_keeping
 from keyx_spark.model.boosting import Boosting, fit_trees
 from keyx_spark.model.folder import GATE_FILE, MEMORY_FILE, RANKER_FILE, WORDS_FILE, array_bytes
 from keyx_spark.model.forest import Forest
-from keyx_spark.model.rows import HALVES, GateRows, RankerRows, RowJob, WordRows
+from keyx_spark.model.rows import FULL, HALVES, GateRows, RankerRows, RowJob, WordingRows, WordRows
 from keyx_spark.recipe import Recipe
 
 # Runs a job over the whole corpus, and returns its rows in order.
@@ -20,9 +26,16 @@ Collect = Callable[[RowJob], Array]
 WORDS = Boosting(trees=30, leaves=16, learning_rate=0.3, least_weight=5)
 GATE = Boosting(trees=30, leaves=20, learning_rate=0.3, least_weight=2)
 RANKER = Boosting(
-    trees=400, leaves=24, learning_rate=0.05, least_weight=3, feature_share=0.4, shrinkage=20
+    trees=500,
+    leaves=16,
+    learning_rate=0.05,
+    least_weight=3,
+    feature_share=0.25,
+    row_share=0.7,
+    shrinkage=20,
 )
-MEMORY_FOLDS = 5
+MEMORY_FOLDS = 12
+SIGHTING = records(key="u8", gold="f4", expected="f4", document="i8")
 
 
 def fit_cascade(
@@ -35,8 +48,8 @@ def fit_cascade(
     gate_rows = collect(GateRows(recipe, words_by_half))
     gate, gate_by_half = _fit_stage(gate_rows, CHEAP_FEATURES, GATE, seed, without)
     del gate_rows
-    rows = collect(RankerRows(recipe, words_by_half, gate_by_half))
-    features, memory = with_memory(rows, np.zeros(0, ENTRY))
+    rows, sightings = collect_ranker_rows(collect, recipe, words_by_half, gate_by_half)
+    features, memory = with_memory(rows, sightings, np.zeros(0, ENTRY))
     ranker = _fit(rows, features, RANKER_FEATURES, RANKER, seed, without)
     return {
         WORDS_FILE: words,
@@ -46,22 +59,38 @@ def fit_cascade(
     }
 
 
-def with_memory(rows: Array, known: Array) -> tuple[Array, Array]:
-    """The ranker's features, and the memory of all the rows added to what is known.
+def collect_ranker_rows(
+    collect: Collect, recipe: Recipe, words: tuple[Forest, ...], gate: tuple[Forest, ...]
+) -> tuple[Array, Array]:
+    """The ranker's rows, and the SIGHTING rows that the lexical memory is counted from."""
+    rows = collect(RankerRows(recipe, words, gate))
+    sightings = []
+    for source, width in ((rows, len(OWN_WORDINGS)), (collect(WordingRows(recipe, words)), 1)):
+        keys = source["wordings"][:, :width]
+        row, column = np.nonzero((keys != 0) & (source["view"] == FULL)[:, None])
+        part = np.empty(len(row), SIGHTING)
+        part["key"], part["document"] = keys[row, column], source["document"][row]
+        part["gold"], part["expected"] = source["label"][row], source["expected"][row]
+        sightings.append(part)
+    return rows, np.concatenate(sightings)
 
-    A row's own rates come from the other folds only, or they would give its label away.
+
+def with_memory(rows: Array, sightings: Array, known: Array) -> tuple[Array, Array]:
+    """The ranker's features, and the memory of all the sightings added to what is known.
+
+    A row's own memory features come from the other folds only, or they would give its label away.
     """
-    fold = fold_of(rows, MEMORY_FOLDS)
-    rates = np.zeros(rows["wordings"].shape, np.uint8)
-    for held_out in range(MEMORY_FOLDS):
-        memory = Memory(remembered(rows, fold != held_out, known))
-        rates[fold == held_out] = memory.rates(rows["wordings"][fold == held_out])
-    return np.hstack([rows["features"], rates]), remembered(rows, fold >= 0, known)
-
-
-def remembered(rows: Array, wanted: Array, known: Array) -> Array:
-    gold, expected = rows["label"][wanted], rows["expected"][wanted]
-    return added(known, count_wordings(rows["wordings"][wanted], gold, expected))
+    fold, sighting_fold = fold_of(rows, MEMORY_FOLDS), fold_of(sightings, MEMORY_FOLDS)
+    total = added(known, sightings)
+    entry = total["key"].searchsorted(sightings["key"])
+    features = np.zeros((len(rows), len(MEMORY_FEATURES)), np.uint8)
+    for i in range(MEMORY_FOLDS):
+        others, own = total.copy(), sighting_fold == i
+        for name in ("gold", "expected"):
+            others[name] -= np.bincount(entry[own], sightings[name][own], len(total))
+            others[name] = others[name].clip(min=0)
+        features[fold == i] = Memory(worth_keeping(others)).features(rows["wordings"][fold == i])
+    return np.hstack([rows["features"], features]), worth_keeping(total)
 
 
 def fold_of(rows: Array, folds: int) -> Array:
@@ -69,7 +98,7 @@ def fold_of(rows: Array, folds: int) -> Array:
 
 
 def corpus_weights(rows: Array) -> Array:
-    """Each corpus counts by the square root of its size, so that a small one is not drowned."""
+    """A row counts less by the square root of its corpus's size, lest a small corpus drown."""
     documents = np.bincount(rows["source"][rows["place"] == 0], minlength=rows["source"].max() + 1)
     weights = 1 / np.sqrt(np.maximum(documents, 1))
     return (weights * documents.sum() / max((weights * documents).sum(), 1e-9))[rows["source"]]

@@ -26,15 +26,12 @@ class Forest:
         self._features = int(learner["learner_model_param"]["num_feature"])
 
         sizes = np.array([len(tree["left_children"]) for tree in trees], np.int64)
-        left, right, feature, value = (
-            np.array([item for tree in trees for item in tree[name]], kind)
-            for name, kind in (
-                ("left_children", np.int64),
-                ("right_children", np.int64),
-                ("split_indices", np.int64),
-                ("split_conditions", np.float32),
-            )
-        )
+
+        def column(name: str, kind: type = np.int64) -> Array:
+            return np.array([item for tree in trees for item in tree[name]], kind)
+
+        left, right = column("left_children"), column("right_children")
+        feature, value = column("split_indices"), column("split_conditions", np.float32)
         tree = np.arange(len(trees)).repeat(sizes)
         node = np.arange(len(tree)) - (sizes.cumsum() - sizes)[tree]
         inner = left >= 0
@@ -67,7 +64,7 @@ class Forest:
         assert features.shape[1] == self._features
         margins = np.zeros(len(features) + _BLOCK, np.float32)
         block, at = np.zeros((self._features, _BLOCK), np.uint8), np.empty(_BLOCK, np.uint8)
-        features = np.require(features, np.uint8, "CW")
+        features = np.require(features, np.uint8, ["C", "W"])
         _add_trees(features, self._first, self._splits, self._leaves, block, at, margins)
         return 1 / (1 + np.exp(-self._base_margin - margins[: len(features)].astype(np.float64)))
 

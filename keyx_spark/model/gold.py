@@ -7,7 +7,7 @@ import numpy as np
 from keyx_spark import ragged
 from keyx_spark.kernels import Array
 from keyx_spark.text.controls import counted_keys
-from keyx_spark.text.documents import whole_keys
+from keyx_spark.text.documents import Documents, whole_keys
 from keyx_spark.text.hashing import BASE
 from keyx_spark.text.reader import Batch, Reader
 
@@ -17,6 +17,8 @@ class Gold(NamedTuple):
 
     phrases: Array
     words: Array
+    read: Documents  # the gold phrases
+    owner: Array  # the document of each
 
     def has_phrases(self, first: Array, keys: Array) -> Array:
         return np.isin(_within(ragged.owners(first), keys), self.phrases)
@@ -33,7 +35,12 @@ def read_gold(reader: Reader, batch: Batch, gold: list[list[str]]) -> Gold:
     read = reader.tokenize_phrases(phrases, batch.documents.lexicon.language)
     phrase_keys = _within(owner, counted_keys(batch.controls.filter, whole_keys(read)))
     word_keys = _within(ragged.spread(owner, read.first), read.words["key"][read.tokens["word"]])
-    return Gold(phrase_keys, np.concatenate([word_keys, phrase_keys]))
+    return Gold(
+        phrase_keys,
+        np.concatenate([word_keys, phrase_keys]),
+        read._replace(first=read.first[: len(owner) // 2 + 1]),
+        owner[: len(owner) // 2],
+    )
 
 
 def _within(owner: Array, keys: Array) -> Array:

@@ -1,6 +1,6 @@
 """Labelled feature rows: the part of training that runs on the workers, once for each forest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,14 +14,15 @@ from keyx_spark.kernels import Array
 from keyx_spark.methods.cascade.cheap_features import cheap_features
 from keyx_spark.methods.cascade.columns import (
     CHEAP_FEATURES,
-    MEMORY_KEYS,
+    MEMORY_FEATURES,
     RANKER_FEATURES,
     WORD_FEATURES,
+    WORDINGS,
     matrix,
 )
-from keyx_spark.methods.cascade.memory import wording_keys
 from keyx_spark.methods.cascade.stages import find_candidates, first_stage, ranker_features
 from keyx_spark.methods.cascade.word_features import word_features
+from keyx_spark.methods.cascade.wordings import gold_wordings, of_kind, wording_keys
 from keyx_spark.model.forest import Forest
 from keyx_spark.model.gold import Gold, read_gold
 from keyx_spark.recipe import Recipe
@@ -31,13 +32,27 @@ from keyx_spark.text.reader import Batch, Reader
 
 # A document's rows come from forests that were fitted without its half of the documents.
 HALVES = 2
-# Some documents are also read as if their language had no word classes and no lexical memory, or
-# not even word frequencies, so that such languages rank well.
-FULL, NO_CLASSES, NO_LISTS = range(3)
-_HIDDEN = {FULL: (), NO_CLASSES: tuple(Trait)[1:], NO_LISTS: tuple(Trait)}
-_ONE_IN = {FULL: 1, NO_CLASSES: 3, NO_LISTS: 13}
+
+
+class View(NamedTuple):
+    """A further way in which some documents are read, so that texts like that rank well too."""
+
+    one_in: int = 1
+    hidden: tuple[Trait, ...] = ()  # hiding any also hides the lexical memory
+    recase: Callable[[str], str] = str
+
+
+VIEWS = (
+    View(),
+    View(3, hidden=tuple(trait for trait in Trait if trait != Trait.FREQUENCY)),
+    View(13, hidden=tuple(Trait)),
+    View(7, recase=str.lower),
+    View(17, recase=str.upper),
+)
+FULL = 0  # the first view, of every document as it is
 # Of a long document's words or candidates, about this many that are not gold are kept.
 _SAMPLED_ROWS = 150
+_LIKELY_WORD = 0.03
 
 
 class Labelled(NamedTuple):
@@ -83,7 +98,7 @@ class RowJob:
 
     recipe: Recipe
     dtype = row_type("u1", 0)
-    views = (FULL, NO_CLASSES, NO_LISTS)
+    views = len(VIEWS)
 
     def new_reader(self) -> Reader:
         return Reader(self.recipe.word_lists, self.recipe.settings.candidates == "nouns-adjectives")
@@ -102,7 +117,7 @@ class RowJob:
             rows["view"], rows["place"] = view, ragged.places(found.first)
             rows["features"], rows["label"] = found.features, found.label
             rows["weight"], rows["expected"] = found.weight, found.expected
-            rows["wordings"] = found.wordings if view == FULL else 0
+            rows["wordings"] = 0 if VIEWS[view].hidden else found.wordings
             parts.append(rows[rows["weight"] > 0])
         return np.concatenate(parts)
 
@@ -112,15 +127,15 @@ class RowJob:
     def _batches(
         self, labelled: Labelled, reader: Reader
     ) -> Iterator[tuple[int, int, Array, Batch]]:
-        for view in self.views:
+        for view, (one_in, hidden, recase) in enumerate(VIEWS[: self.views]):
             for half in range(HALVES):
-                takes_part = labelled.document // HALVES % _ONE_IN[view] == 0
+                takes_part = labelled.document // HALVES % one_in == 0
                 members = np.flatnonzero(takes_part & (labelled.document % HALVES == half))
                 texts = [labelled.texts[i] for i in members]
                 languages = [labelled.languages[i] for i in members]
                 for part in sort_texts(texts, languages, self.recipe.language)[0]:
-                    batch = reader.read(part.texts, part.language)
-                    yield view, half, members[part.rows], _hiding(batch, _HIDDEN[view])
+                    batch = reader.read(list(map(recase, part.texts)), part.language)
+                    yield view, half, members[part.rows], _hiding(batch, hidden)
 
 
 @dataclass(frozen=True)
@@ -128,7 +143,7 @@ class KeywordRows(RowJob):
     """Paper 1's training set: each candidate's six features, and whether it is a gold word."""
 
     dtype = row_type("f4", len(KEYWORD_FEATURES))
-    views = (FULL,)  # type: ignore[assignment]
+    views = 1
 
     def find(self, batch: Batch, gold: Gold, half: int) -> Found:
         first, term, values = keyword_features(batch)
@@ -164,7 +179,7 @@ class RankerRows(RowJob):
 
     words: tuple[Forest, ...]
     gate: tuple[Forest, ...]
-    dtype = row_type("u1", len(RANKER_FEATURES) - len(MEMORY_KEYS), len(MEMORY_KEYS))
+    dtype = row_type("u1", len(RANKER_FEATURES) - len(MEMORY_FEATURES), len(WORDINGS))
 
     def find(self, batch: Batch, gold: Gold, half: int) -> Found:
         stage = first_stage(batch, self.words[half], self.gate[half], self.recipe.settings)
@@ -177,6 +192,34 @@ class RankerRows(RowJob):
             wordings=wording_keys(batch.documents, phrases),
             expected=kept.score,
         )
+
+
+@dataclass(frozen=True)
+class WordingRows(RowJob):
+    """What the lexical memory learns from words and from the gold itself, one wording a row."""
+
+    words: tuple[Forest, ...]
+    dtype = row_type("u1", 0, 1)
+    views = 1
+
+    def find(self, batch: Batch, gold: Gold, half: int) -> Found:
+        terms, language = batch.terms, batch.documents.lexicon.language
+        scores = self.words[half].probabilities(matrix(word_features(batch)))
+        likely, in_gold = scores > _LIKELY_WORD, gold.has_words(terms.first, terms.rows["key"])
+        of_words = (
+            ragged.owners(terms.first),
+            of_kind(terms.rows["key"], "word", language),
+            in_gold,
+            scores,
+        )
+        phrase, *of_gold = gold_wordings(gold.read)
+        owner, keys, label, expected = (
+            np.concatenate([words[likely], phrases])
+            for words, phrases in zip(of_words, (gold.owner[phrase], *of_gold), strict=True)
+        )
+        order = np.argsort(owner, kind="stable")
+        first = owner[order].searchsorted(np.arange(len(terms.first)))
+        return Found(first, np.zeros(0), label[order], 1.0, keys[order, None], expected[order])
 
 
 def _hiding(batch: Batch, traits: tuple[Trait, ...]) -> Batch:

@@ -71,7 +71,7 @@ def assemble(
     return Model.create(
         files | {TRAINED_ON: array_bytes(np.unique(documents))},
         classifier=classifier,
-        features={"keywords": KEYWORD_FEATURES} | (FEATURES if has_cascade else {}),  # type: ignore[operator]
+        features={"keywords": KEYWORD_FEATURES} | (FEATURES if has_cascade else {}),
         text_settings=text,
         training=facts,
     )

@@ -10,10 +10,10 @@ import numpy as np
 
 from keyx_spark import ragged
 from keyx_spark.kernels import Array
-from keyx_spark.methods.cascade.memory import wording_keys
 from keyx_spark.methods.cascade.parts import parts_of
 from keyx_spark.methods.cascade.selection import distinct
 from keyx_spark.methods.cascade.stages import FirstStage, first_stage, ranker_features
+from keyx_spark.methods.cascade.wordings import wording_keys
 from keyx_spark.methods.outcome import BOUNDARY, NEGATIVE, POSITIVE, Outcome
 from keyx_spark.ragged import Ranking
 from keyx_spark.recipe import Recipe
@@ -45,7 +45,7 @@ def decide(batch: Batch, recipe: Recipe) -> Decision:
     parts = parts_of(recipe.model)
     stage = first_stage(batch, parts.words, parts.gate, recipe.settings)
     kept, phrases = stage.kept, stage.candidates.rows
-    remembered = parts.memory.rates(wording_keys(batch.documents, phrases.take(kept.row)))
+    remembered = parts.memory.features(wording_keys(batch.documents, phrases.take(kept.row)))
     features = np.hstack([ranker_features(batch, stage), remembered])
     scores, deferred = kept.score.copy(), kept.score < ACCEPTED_FROM
     scores[deferred] = parts.ranker.probabilities(features[deferred])

@@ -26,8 +26,8 @@ CHEAP_GROUPS = {
     "word classes": "first_noun first_verb last_noun last_participle",
 }
 RICH_GROUPS = {
-    "counts": "first_cohesion last_cohesion cohesion rarest_count sigma sentence_length",
-    "position": "position_share title lead heading sentence_start word_position",
+    "counts": "first_cohesion last_cohesion cohesion rarest_count sigma sentence_length bursts inflected",
+    "position": "position_share title lead heading sentence_start word_position title_words",
     "context": (
         "left_break left_link left_comma left_content right_break right_link right_comma "
         "right_content bracket_follows bracketed quoted listed"
@@ -49,9 +49,19 @@ RICH_GROUPS = {
     ),
 }
 GATE_GROUPS = {"first stage": "gate gate_place gate_share"}
+# What the lexical memory is asked about a phrase, and under which kind of wording; see `wordings`.
+OWN_WORDINGS = ("phrase", "as_first", "as_last", "ending", "before", "after")
+WORDINGS = {
+    **{name: name for name in OWN_WORDINGS},
+    **dict.fromkeys(("first_word", "last_word", "left_word", "right_word"), "word"),
+    "first_starts": "starts",
+    **dict.fromkeys(("last_ends", "left_ends", "right_ends"), "ends"),
+    **dict.fromkeys(("first_pair", "last_pair", "left_pair", "right_pair"), "pair"),
+}
+WEIGHED_WORDINGS = ("phrase", "first_word", "last_word")  # with the amount of evidence as well
 MEMORY_GROUPS = {
-    "lexical memory": (
-        "phrase_rate first_rate last_rate inner_rate ending_rate before_rate after_rate"
+    "lexical memory": " ".join(
+        [*(f"{name}_rate" for name in WORDINGS), *(f"{name}_seen" for name in WEIGHED_WORDINGS)]
     )
 }
 
@@ -69,7 +79,7 @@ WORD_ROW, CHEAP_ROW, RICH_ROW = (
     records(**dict.fromkeys(grouped(groups), "u1"))
     for groups in (WORD_GROUPS, CHEAP_GROUPS, RICH_GROUPS)
 )
-MEMORY_KEYS = records(**dict.fromkeys(grouped(MEMORY_GROUPS), "u8"))
+MEMORY_FEATURES = grouped(MEMORY_GROUPS)
 
 _LOG = np.round(14 * np.log2(1 + np.arange(1024))).astype(np.uint8)
 

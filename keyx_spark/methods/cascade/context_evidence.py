@@ -10,13 +10,16 @@ from keyx_spark.text.documents import Documents
 
 _SHARES = (
     "heading sentence_start left_break left_link left_comma left_content right_break right_link "
-    "right_comma right_content bracket_follows bracketed quoted listed left_capital right_capital"
+    "right_comma right_content bracket_follows bracketed quoted listed left_capital right_capital "
+    "inflected"
 )
 _MEANS = (
     "left_frequency left_noun left_adjective left_verb right_frequency right_noun "
     "right_adjective right_verb right_participle"
 )
-_SUMS = records(**dict.fromkeys(f"{_SHARES} {_MEANS}".split(), "i4"))
+_AVERAGED = f"{_SHARES} {_MEANS}".split()
+_SUMS = records(**dict.fromkeys(_AVERAGED, "i4"))
+_APART = 150  # tokens between two bursts
 _SCALE = np.array([255] * len(_SHARES.split()) + [1] * len(_MEANS.split()), np.float32)
 
 
@@ -29,25 +32,26 @@ def describe_context(
     owner = row_of[candidates.of_occurrence]
     wanted = np.flatnonzero(owner >= 0)
     occurrences, owner = candidates.occurrences.rows.take(wanted), owner[wanted]
-    counts = candidates.rows["count"][deferred]
+    counts, spellings = candidates.rows["count"][deferred], candidates.rows["spelling"][deferred]
 
     sums = np.zeros(len(rows), _SUMS)
-    _add_neighbours(documents.tokens, documents.words, occurrences, owner, sums)
+    _add_neighbours(documents.tokens, documents.words, occurrences, owner, spellings, sums)
     means = matrix(sums).astype(np.float32) * _SCALE / counts[:, None].astype(np.float32)
-    columns = [rows.dtype.names.index(name) for name in _SUMS.names or ()]
+    columns = [rows.dtype.names.index(name) for name in _AVERAGED]
     matrix(rows)[:, columns] = means.astype(np.uint8)
-    _compare_rivals(occurrences, owner, counts, gate, rows)
+    _compare_rivals(occurrences, owner, counts, gate, np.full(len(rows), -_APART), rows)
 
 
 @kernel
 def _add_neighbours(
-    tokens: Array, words: Array, occurrences: Array, owner: Array, sums: Array
+    tokens: Array, words: Array, occurrences: Array, owner: Array, spellings: Array, sums: Array
 ) -> None:
     for i in range(len(occurrences)):
         total, start = sums[owner[i]], occurrences[i].token
         end = start + occurrences[i].length
         before = tokens[start].gap
         after = tokens[end].gap if end < len(tokens) else gap.NEW_BLOCK
+        total.inflected += occurrences[i].spelling != spellings[owner[i]]
         total.sentence_start += before & gap.SENTENCE != 0
         total.heading += before & after & gap.BLOCK != 0
         total.left_comma += before & gap.COMMA != 0
@@ -87,11 +91,16 @@ def _add_neighbours(
 
 @kernel
 def _compare_rivals(
-    occurrences: Array, owner: Array, counts: Array, gate: Array, rows: Array
+    occurrences: Array, owner: Array, counts: Array, gate: Array, last_seen: Array, rows: Array
 ) -> None:
-    """Note the best deferred phrase that holds each one, lies within it, or overlaps it."""
+    """Note the best deferred phrase that holds each one, lies within it, or overlaps it.
+
+    Also count the bursts of each: the stretches of the document in which it occurs.
+    """
     for i in range(len(occurrences)):
         end = occurrences[i].token + occurrences[i].length
+        rows[owner[i]].bursts += end - last_seen[owner[i]] > _APART and rows[owner[i]].bursts < 32
+        last_seen[owner[i]] = end
         for j in range(i + 1, len(occurrences)):
             if occurrences[j].token >= end:
                 break

@@ -26,6 +26,6 @@ def parts_of(model: Model) -> Parts:
     if model not in _loaded:
         if any(model.manifest["features"][name] != FEATURES[name] for name in FEATURES):
             raise DataError("The model has other features than this keyx computes. Train it again.")
-        forests = (Forest(model.files[name]) for name in (WORDS_FILE, GATE_FILE, RANKER_FILE))
-        _loaded[model] = Parts(*forests, Memory(model.array(MEMORY_FILE)))  # type: ignore[call-arg]
+        words, gate, ranker = (Forest(model.files[n]) for n in (WORDS_FILE, GATE_FILE, RANKER_FILE))
+        _loaded[model] = Parts(words, gate, ranker, Memory(model.array(MEMORY_FILE)))
     return _loaded[model]

@@ -2,25 +2,29 @@
 
 import numpy as np
 
-from keyx_spark.kernels import Array, inline, kernel
+from keyx_spark.kernels import Array, Record, inline, kernel
 from keyx_spark.ragged import Ranking
 from keyx_spark.text import role
 from keyx_spark.text.documents import Documents
 
+# A single word is more likely a leftover of a better phrase than a keyphrase, below this score.
+_LONE_WORD_FROM = 0.2
+
 
 def distinct(documents: Documents, phrases: Array, ranking: Ranking, most: int) -> Ranking:
-    """The best phrases, less each whose words are all in one better phrase.
+    """The best phrases, less the reorderings and the fragments of better ones.
 
-    That removes fragments ("sensor" after "sensor network") and reorderings ("service quality"
-    after "quality of service").
+    "service quality" reorders "quality of service". "sensor network" is a fragment of "wireless
+    sensor network", unless it occurs at least twice as often, and sometimes stands alone.
     """
     wanted, chosen = np.zeros(len(ranking.row), bool), np.empty(most, np.int64)
-    _choose(documents.tokens, documents.words, phrases, ranking.first, ranking.row, chosen, wanted)
+    _choose(documents.tokens, documents.words, phrases, ranking, chosen, wanted)
     return ranking.keep(wanted)
 
 
 @inline
-def _is_within(tokens: Array, words: Array, phrase: Array, other: Array) -> bool:
+def _is_within(tokens: Array, words: Array, phrase: Record, other: Record) -> bool:
+    """Whether the other phrase has each of this one's words, stop words aside."""
     for i in range(phrase.token, phrase.token + phrase.length):
         found = tokens[i].role > role.MINOR and phrase.length > 1
         for j in range(other.token, other.token + other.length):
@@ -32,24 +36,22 @@ def _is_within(tokens: Array, words: Array, phrase: Array, other: Array) -> bool
 
 @kernel
 def _choose(
-    tokens: Array,
-    words: Array,
-    phrases: Array,
-    first: Array,
-    order: Array,
-    chosen: Array,
-    wanted: Array,
+    tokens: Array, words: Array, phrases: Array, ranking: Ranking, chosen: Array, wanted: Array
 ) -> None:
-    for document in range(len(first) - 1):
+    for document in range(len(ranking.first) - 1):
         count = 0
-        for i in range(first[document], first[document + 1]):
+        for i in range(ranking.first[document], ranking.first[document + 1]):
             if count == len(chosen):
                 break
-            better = 0
-            while better < count and not _is_within(
-                tokens, words, phrases[order[i]], phrases[chosen[better]]
-            ):
-                better += 1
-            if better == count:
-                wanted[i], chosen[count] = True, order[i]
+            phrase, repeats = phrases[ranking.row[i]], False
+            may_stand = phrase.alone > 0 and (
+                phrase.length > 1 or ranking.score[i] >= _LONE_WORD_FROM
+            )
+            for j in range(count):
+                better = phrases[chosen[j]]
+                if _is_within(tokens, words, phrase, better):
+                    stands = may_stand and phrase.count >= 2 * better.count
+                    repeats |= not stands or _is_within(tokens, words, better, phrase)
+            if not repeats:
+                wanted[i], chosen[count] = True, ranking.row[i]
                 count += 1

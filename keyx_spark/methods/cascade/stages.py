@@ -59,7 +59,13 @@ def ranker_features(batch: Batch, stage: FirstStage) -> Array:
         documents.tokens, documents.words, batch.terms.rows, stage.word_rows, phrases, rows
     )
     describe_documents(
-        documents.tokens, documents.first, documents.words, phrases, kept.first, rows
+        documents.tokens,
+        documents.first,
+        documents.words,
+        batch.terms.rows,
+        phrases,
+        kept.first,
+        rows,
     )
     describe_context(documents, stage.candidates, kept.row, gate, rows)
     for name in ("wider_score", "narrower_score", "overlap_score"):  # as a lead over this phrase

@@ -63,13 +63,19 @@ def describe_words(
 
 @kernel
 def describe_documents(
-    tokens: Array, token_first: Array, words: Array, phrases: Array, first: Array, rows: Array
+    tokens: Array,
+    token_first: Array,
+    words: Array,
+    terms: Array,
+    phrases: Array,
+    first: Array,
+    rows: Array,
 ) -> None:
     """Fill in where each phrase stands, and the kind of text: news has names, science rare words."""
     for document in range(len(first) - 1):
         start, end = token_first[document], token_first[document + 1]
         title_end = lead_end = end
-        sentences = content = names = frequency = 0
+        sentences = content = names = frequency = title_length = 0
         for i in range(start, end):
             token = tokens[i]
             if token.gap & gap.SENTENCE:
@@ -78,6 +84,7 @@ def describe_documents(
                 lead_end = i if sentences == 3 else lead_end
             if token.role == role.CONTENT:
                 content += 1
+                title_length += sentences == 1
                 names += token.plain_case & words[token.word].shape & shape.CAPITALISED
                 frequency += words[token.word].frequency
         # Coarse, so that the trees cannot tell one training document from another by them.
@@ -87,6 +94,10 @@ def describe_documents(
         for i in range(first[document], first[document + 1]):
             row, position = rows[i], phrases[i].first_token
             row.title, row.lead = position < title_end, position < lead_end
+            in_title = 0
+            for j in range(phrases[i].token, phrases[i].token + phrases[i].length):
+                in_title += tokens[j].term < 0 or terms[tokens[j].term].position <= title_length
+            row.title_words = share_byte(in_title, phrases[i].length)
             row.position_share = share_byte(position - start, end - start)
             row.sentence_length, row.name_density = sentence_length, name_density
             row.usual_frequency = usual_frequency
