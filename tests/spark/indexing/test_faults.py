@@ -127,7 +127,7 @@ def test_a_fault_in_local_mode_ends_the_run_without_a_trace(index, corpus, fault
 def test_tasks_retried_after_a_worker_and_an_executor_die_count_once(index, corpus, later_rows):
     cluster = ["--master", "local-cluster[2,1,1024]"]
     settings = {
-        "spark.sql.execution.arrow.maxRecordsPerBatch": 2,  # so tasks die with rows written
+        "spark.sql.execution.arrow.maxRecordsPerBatch": 25,  # so tasks die with rows written
         "spark.scheduler.minRegisteredResourcesRatio": 1,
         "spark.locality.wait": 0,
     }
