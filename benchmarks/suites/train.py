@@ -20,11 +20,11 @@ def measure(bench: Bench) -> Iterator[Table]:
             part = corpus.slice(0, bench.scaled(len(corpus), 10))
             pq.write_table(part, path)
             documents += len(part)
-        usage = processes.keyx_on_spark("train", *paths, "--out", folder / "model")
+        usage = processes.keyx_on_spark("train", *paths, "--no-adapt", "--out", folder / "model")
     yield Table(
         "train",
         "keyx train on two cores",
-        f"Default settings on {', '.join(_CORPORA)}. By the clock, start-up included.",
+        f"From scratch, on {', '.join(_CORPORA)}. By the clock, start-up included.",
         [
             {
                 "documents": documents,
