@@ -12,6 +12,7 @@ from keyx_spark.methods.outcome import Outcome
 from keyx_spark.recipe import Recipe
 from keyx_spark.settings.extraction import ExtractionSettings
 from keyx_spark.tables import in_input_order, refusal_table, result_table
+from keyx_spark.text.controls import without_synonyms
 from keyx_spark.text.reader import Batch, Reader
 
 
@@ -113,7 +114,9 @@ class Extractor:
 def _run_method(batch: Batch, recipe: Recipe) -> Outcome:
     """Each method is a module of `methods`, with a function `extract`."""
     name = recipe.settings.method.replace("-", "_")
-    return importlib.import_module(f"keyx_spark.methods.{name}").extract(batch, recipe)
+    outcome = importlib.import_module(f"keyx_spark.methods.{name}").extract(batch, recipe)
+    keywords = without_synonyms(outcome.keywords, batch.controls.filter, batch.terms.rows["key"])
+    return outcome._replace(keywords=keywords)
 
 
 def _halves(batch: Texts) -> list[Texts]:

@@ -13,14 +13,16 @@ UNSPACED, UNSPACED_LAST = 7, 8  # of a script without spaces; the last one of it
 SPACE, NEWLINE, PARAGRAPH = 9, 10, 11
 FULL_STOP, TERMINATOR, HYPHEN, APOSTROPHE, COMMA, OPEN, CLOSE, QUOTE, BULLET, SYMBOL = range(12, 22)
 
-# Pads a decoded HTML entity to its old length, so that offsets stay right. It is never shown.
+# Stands where characters were taken out, so that offsets stay right. It is never shown.
 FILLER = 0xFFFF
+SOFT_HYPHEN = 0xAD
 
 _UNSPACED_SCRIPTS = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u31f0-\u31ff\u3400-\u9fff"
     "\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]"
 )
 _LISTED = {
+    DIGIT: "₀₁₂₃₄₅₆₇₈₉",
     MARK: "\u05f3\u05f4\u00b7",  # Hebrew abbreviation marks and the Catalan middle dot
     INVISIBLE: chr(FILLER),
     SPACE: "\t\0\u200b",
@@ -28,11 +30,11 @@ _LISTED = {
     PARAGRAPH: "\f\u2029",
     FULL_STOP: ".",
     TERMINATOR: "!?…।॥。｡．！？؟۔։።။។",
-    HYPHEN: "-\u2010\u2011",
-    APOSTROPHE: "'’ʼ´",
+    HYPHEN: "-\u2010\u2011\u2012\u2013\u05be",
+    APOSTROPHE: "'’‘ʼ´",
     COMMA: ",，、،",
     QUOTE: '"`„‚「」『』',
-    BULLET: "*#>|•‣◦▪●■–—",
+    BULLET: "*#>|•‣◦▪●■—",
     SYMBOL: "²³¹\ufe0f\u20e3ℹ",
 }
 _OF_CHARACTER = {character: kind for kind, listed in _LISTED.items() for character in listed}

@@ -1,6 +1,6 @@
 """The user's blocked, protected, synonymous and allowed phrases, as sorted hashes of their keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +8,15 @@ import numpy as np
 from keyx_spark import ragged
 from keyx_spark.errors import DataError
 from keyx_spark.kernels import Array, inline, kernel
-from keyx_spark.text import gap
+from keyx_spark.ragged import Ranking
+from keyx_spark.text import role
 from keyx_spark.text.documents import Documents, spell_keys, tokenize, whole_keys
 from keyx_spark.text.hashing import ZERO, search
-from keyx_spark.text.lexicon import LONGEST_WORD, Lexicon
+from keyx_spark.text.lexicon import Lexicon
+from keyx_spark.text.protection import UNPROTECTED, Protection, join_protected, protect
 from keyx_spark.text.word_lists import WordLists, entries
 
+USUAL_MAX_WORDS = 5
 _ENTRIES_AT_A_TIME = 50_000
 
 
@@ -27,8 +30,7 @@ class PhraseFilter(NamedTuple):
 class Controls(NamedTuple):
     filter: PhraseFilter
     preferred_keys: dict[int, bytes]  # by hash
-    protected: Array
-    longest_protected: int  # in characters
+    protection: Protection
     longest_allowed: int  # in words; 0 without a vocabulary
 
 
@@ -57,49 +59,71 @@ def counted_keys(phrases: PhraseFilter, keys: Array) -> Array:
     return counted
 
 
+def without_synonyms(ranking: Ranking, phrases: PhraseFilter, keys: Array) -> Ranking:
+    """The ranking, with only the best of a document's rows whose keys are synonyms."""
+    if not len(phrases.synonyms):
+        return ranking
+    concepts = np.unique(counted_keys(phrases, keys[ranking.row]), return_inverse=True)[1]
+    best = np.unique(ragged.owners(ranking.first) * len(concepts) + concepts, return_index=True)[1]
+    wanted = np.zeros(len(concepts), bool)
+    wanted[best] = True
+    return ranking.keep(wanted)
+
+
 def compile_controls(lists: WordLists, new_lexicon: Callable[[], Lexicon]) -> Controls:
     """Read each entry as a document, so that it matches whatever a document's words would."""
-    synonyms, preferred, preferred_keys = _synonyms(entries(lists.synonyms), new_lexicon)
 
-    def hashes(lines: str | None, as_preferred: bool) -> tuple[Array, int]:
+    def read(lines: str | None) -> Iterator[Documents]:
         texts = entries(lines)
-        parts, longest = [np.zeros(0, np.uint64)], 0
         for start in range(0, len(texts), _ENTRIES_AT_A_TIME):
-            documents = tokenize(texts[start : start + _ENTRIES_AT_A_TIME], new_lexicon())
-            parts.append(whole_keys(documents))
-            longest = max(longest, int(ragged.sizes(documents.first).max()))
-        keys = np.concatenate(parts)
-        if as_preferred and len(synonyms):
-            keys = counted_keys(PhraseFilter(synonyms, preferred, keys[:0], keys[:0]), keys)
-        return np.sort(keys), longest
+            yield tokenize(texts[start : start + _ENTRIES_AT_A_TIME], new_lexicon())
 
-    vocabulary, longest_allowed = hashes(lists.vocabulary, True)
-    phrases = PhraseFilter(synonyms, preferred, hashes(lists.blocked, True)[0], vocabulary)
-    longest_protected = min(2 * max(map(len, entries(lists.protected)), default=0), LONGEST_WORD)
-    protected = hashes(lists.protected, False)[0]
-    return Controls(phrases, preferred_keys, protected, longest_protected, longest_allowed)
+    protection = UNPROTECTED
+    for part in read(lists.protected):
+        protection = protection.merged(protect(part, True))
+    for part in read(lists.synonyms and lists.synonyms.replace("\t", "\n")):
+        protection = protection.merged(protect(part, _are_no_candidates(part)))
+    synonyms, preferred, preferred_keys = _synonyms(
+        entries(lists.synonyms),
+        lambda texts: join_protected(tokenize(texts, new_lexicon()), protection),
+    )
+    nothing = UNPROTECTED.patterns
+    renaming = PhraseFilter(synonyms, preferred, nothing, nothing)
+
+    def hashes(part: Documents) -> Array:
+        return counted_keys(renaming, whole_keys(join_protected(part, protection)))
+
+    allowed, longest_allowed = [nothing], 0
+    for part in read(lists.vocabulary):
+        longest_allowed = max(longest_allowed, int(ragged.sizes(part.first).max()))
+        protection = protection.merged(protect(part, False))
+        allowed.append(hashes(part))
+    blocked = [nothing, *map(hashes, read(lists.blocked))]
+    phrases = PhraseFilter(
+        synonyms, preferred, np.sort(np.concatenate(blocked)), np.sort(np.concatenate(allowed))
+    )
+    return Controls(phrases, preferred_keys, protection, longest_allowed)
 
 
-def join_protected(documents: Documents, controls: Controls) -> Documents:
-    """Make one token of each protected term, the longest first."""
-    if not len(controls.protected):
-        return documents
-    first = documents.first.copy()
-    _join(documents.tokens, first, documents.words, controls.protected, controls.longest_protected)
-    tokens = documents.tokens[: first[-1]]
-    documents.lexicon.look_up(documents.chars, documents.classes, tokens)
-    return documents._replace(tokens=tokens, first=first, words=documents.lexicon.words)
+def _are_no_candidates(wordings: Documents) -> Array:
+    """Whether each wording has too many words, or stop words, to be found unless protected."""
+    roles, sizes = wordings.words["role"][wordings.tokens["word"]], ragged.sizes(wordings.first)
+    place = ragged.places(wordings.first)
+    at_edge = (place == 0) | (place == ragged.spread(sizes - 1, wordings.first))
+    is_stop = roles >= np.where(at_edge, role.LINK, role.STOP)
+    has_stop = ragged.reduce_lists(np.logical_or, is_stop, wordings.first)
+    return (sizes > USUAL_MAX_WORDS) | (has_stop & (sizes > 1))
 
 
 def _synonyms(
-    lines: list[str], new_lexicon: Callable[[], Lexicon]
+    lines: list[str], read: Callable[[list[str]], Documents]
 ) -> tuple[Array, Array, dict[int, bytes]]:
     """Sorted synonyms, the hash that stands for each, and the keys of those hashes."""
     preferred: dict[int, int] = {}
     keys: dict[int, bytes] = {}
     if lines:
         concepts = [line.split("\t") for line in lines]
-        documents = tokenize([text for concept in concepts for text in concept], new_lexicon())
+        documents = read([text for concept in concepts for text in concept])
         hashes = whole_keys(documents).tolist()
         data, offsets = spell_keys(documents, documents.first[:-1], ragged.sizes(documents.first))
         start = 0
@@ -121,36 +145,3 @@ def _synonyms(
 def _admit_all(phrases: PhraseFilter, keys: Array) -> None:
     for i in range(len(keys)):
         keys[i] = admit(phrases, keys[i])
-
-
-@kernel
-def _join(tokens: Array, first: Array, words: Array, protected: Array, longest: int) -> None:
-    """Merge tokens in place, and rewrite `first` to match."""
-    count = i = 0
-    for document in range(len(first) - 1):
-        limit = first[document + 1]
-        while i < limit:
-            last, key, j = -1, ZERO, i
-            while j < limit and tokens[j].end - tokens[i].start <= longest:
-                # Within a term, a full stop follows only an abbreviation, as in "St. Louis".
-                ends_sentence = (
-                    tokens[j].gap & gap.FULL_STOP and words[tokens[j - 1].word].length > 3
-                )
-                if j > i and (tokens[j].gap & (gap.BLOCK | gap.COMMA) or ends_sentence):
-                    break
-                word = words[tokens[j].word]
-                key = key * word.scale + word.key
-                if word.key and search(protected, key) >= 0:
-                    last = j
-                j += 1
-            end = max(i, last)
-            token = tokens[count]
-            token.start, token.gap = tokens[i].start, tokens[i].gap
-            token.end, token.column, token.protected = (
-                tokens[end].end,
-                tokens[end].column,
-                last >= 0,
-            )
-            count += 1
-            i = end + 1
-        first[document + 1] = count

@@ -9,10 +9,11 @@ from keyx_spark.kernels import Array, inline, kernel
 from keyx_spark.text import char
 from keyx_spark.text.boundaries import mark_breaks, read_capitals
 from keyx_spark.text.hashing import ZERO
-from keyx_spark.text.language.segmentation import word_ends
 from keyx_spark.text.lexicon import Lexicon
+from keyx_spark.text.lines import mark_line_ends
 from keyx_spark.text.markup import blank_markup
 from keyx_spark.text.scanner import scan
+from keyx_spark.text.unspaced import mark_unspaced_words
 
 # Follows each text, so that kernels may look two characters ahead without checking.
 _END = "\u2029\u2029"
@@ -34,7 +35,7 @@ def tokenize(texts: list[str], lexicon: Lexicon) -> Documents:
     char_first = ragged.first_of(np.fromiter(map(len, texts), np.int64, len(texts)) + len(_END))
     blank_markup(chars, char_first)
     classes = char.classify(chars)
-    _segment(texts, classes, char_first, lexicon.language)
+    mark_unspaced_words(chars, classes, char_first, lexicon.language)
     tokens, first = scan(chars, classes, char_first, lexicon.elisions)
     lexicon.look_up(chars, classes, tokens)
     return Documents(chars, classes, char_first, tokens, first, lexicon.words, lexicon)
@@ -42,6 +43,7 @@ def tokenize(texts: list[str], lexicon: Lexicon) -> Documents:
 
 def mark_sentences(documents: Documents) -> None:
     """Give each token its role and the breaks before it."""
+    mark_line_ends(documents.tokens, documents.first, documents.words, documents.classes)
     mark_breaks(documents.tokens, documents.first, documents.words)
     read_capitals(documents.tokens, documents.words)
 
@@ -92,13 +94,3 @@ def _spell_keys(
         if size > offsets[phrase] and data[size - 1] == 32:
             size -= 1
         offsets[phrase + 1] = size
-
-
-def _segment(texts: list[str], classes: Array, char_first: Array, language: str) -> None:
-    """Mark the last character of each word, in scripts that are written without spaces."""
-    unspaced = classes == char.UNSPACED
-    if not unspaced.any():
-        return
-    for document in np.flatnonzero(ragged.reduce_lists(np.logical_or, unspaced, char_first)):
-        last = char_first[document] + word_ends(texts[document], language) - 1
-        classes[last[unspaced[last]]] = char.UNSPACED_LAST

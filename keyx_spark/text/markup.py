@@ -6,44 +6,33 @@ import numpy as np
 
 from keyx_spark.kernels import Array, inline, kernel
 from keyx_spark.text import char
+from keyx_spark.text.addresses import NAME, TAG, TARGET, address_span, run_end
 from keyx_spark.text.hashing import pack_letters, packed, search
 
 _PHRASE_BREAK = ord("~")
 _PARAGRAPH_BREAK = 0x2029
 _LESS, _GREATER, _SLASH, _EQUALS, _AMPERSAND, _SEMICOLON, _HASH = b"<>/=&;#"
-_AT, _DOT, _COLON, _SPACE, _BANG, _QUESTION, _X = b"@.: !?x"
-_LONGEST_HOST = 253
+_AT, _DOT, _COLON, _SPACE, _BANG, _QUESTION, _X, _HYPHEN = b"@.: !?x-"
+_QUOTE, _APOSTROPHE, _OPEN, _CLOSE, _CLOSE_SQUARE = b"\"'()]"
+_LONGEST_ENTITY = 12
+_MOST_BARE_ATTRIBUTES = 4
 
-_INLINE_TAGS = packed(*["a", "b", "i", "u", "em", "strong", "span", "sub", "sup", "code", "mark"])
+_INLINE_TAGS = packed(
+    *("a", "b", "i", "u", "em", "strong", "span", "sub", "sup", "code", "mark", "small", "abbr"),
+    *("font", "cite", "kbd", "tt"),
+)
+_TAGS_WITH_BARE_ATTRIBUTES = packed(
+    *("td", "th", "tr", "hr", "div", "img", "input", "option", "button", "select", "textarea"),
+    *("video", "audio", "script", "iframe", "details", "html", "body", "section", "span"),
+)
 _CODE_TAGS = packed("script", "style")
-_DOMAINS = packed("com", "org", "net", "edu", "gov", "io", "co")
-_WWW = packed("www")[0]
+_AMP, _LT, _GT, _NBSP, _CDATA = (
+    packed(text)[0] for text in ("amp;", "&lt;", "&gt;", "nbsp", "[CDATA[")
+)
 _NAMED = {int(packed(name)[0]): code for name, code in name2codepoint.items() if name.islower()}
 _NAMED[int(packed("apos")[0])] = ord("'")
 _ENTITY_NAMES = np.array(sorted(_NAMED), np.uint64)
 _ENTITY_CODES = np.array([_NAMED[name] for name in sorted(_NAMED)], np.int64)
-
-# What a code point below 0x370 may be part of; every later one ends an address.
-_NAME, _HOST, _LINK, _LINK_END = 1, 2, 4, 8
-_PART_OF = np.array(
-    [
-        (c.isascii() and c.isalnum()) * _NAME
-        | (c.isalnum() or c in "._%+-\xad" or c >= "\u0300") * _HOST
-        | (c not in '<>"«»' and not c.isspace()) * _LINK
-        | (c not in ".,;:!?)]'") * _LINK_END
-        for c in map(chr, range(0x370))
-    ]
-    + [0],
-    np.uint8,
-)
-
-
-@inline
-def _run_end(chars: Array, i: int, limit: int, step: int, part: int) -> int:
-    """Walk from i towards the limit while characters can be of this part of an address."""
-    while i != limit and _PART_OF[min(chars[i], len(_PART_OF) - 1)] & part:
-        i += step
-    return i
 
 
 @inline
@@ -54,19 +43,51 @@ def _fill(chars: Array, start: int, end: int, code: int) -> int:
 
 
 @inline
-def _tag_end(chars: Array, name_start: int, name_end: int, limit: int) -> int:
-    """The end of the tag with this name, or 0 for prose such as "a<b and c>d"."""
-    opener = chars[name_start]
-    declared = opener in (_BANG, _QUESTION)
-    if not declared and (name_end == name_start or opener < 65):
+def _reads(chars: Array, i: int, length: int, limit: int, text: np.uint64) -> bool:
+    return pack_letters(chars, i, min(limit, i + length)) == text
+
+
+@inline
+def _attributes_end(chars: Array, i: int, limit: int, allows_bare: bool) -> int:
+    """The end of a tag whose name ends at i, or 0 for prose such as "a<b and k=2, so c>d"."""
+    bare, last, is_quoted = 0, _SPACE, False
+    if chars[i] > _SPACE and chars[i] not in (_GREATER, _SLASH, _AMPERSAND):
         return 0
-    for i in range(name_end, limit):
-        if chars[i] == _GREATER:
-            return i + 1 if declared or i - name_end <= 2 else 0
-        if chars[i] == _LESS:
-            break
-        declared |= chars[i] == _EQUALS
+    while i < limit and bare <= _MOST_BARE_ATTRIBUTES + 1:
+        code = chars[i]
+        if code == _GREATER or (code == _AMPERSAND and _reads(chars, i, 4, limit, _GT)):
+            is_tag = bare <= 0 or is_quoted or allows_bare
+            return (i + 1 if code == _GREATER else i + 4) if is_tag else 0
+        if code == _LESS or (code == _AMPERSAND and _reads(chars, i, 4, limit, _LT)):
+            return 0
+        if code in (_QUOTE, _APOSTROPHE):
+            if last != _EQUALS:
+                return 0
+            i += 1
+            while i < limit and chars[i] != code:
+                i += 1
+            is_quoted = True
+        elif code == _EQUALS:
+            bare -= 1
+        elif chars[i - 1] <= _SPACE < code and code != _SLASH:
+            bare += 1
+        last = code if code > _SPACE else last
+        i += 1
     return 0
+
+
+@inline
+def _tag_end(chars: Array, name_start: int, name_end: int, limit: int, name: np.uint64) -> int:
+    """The end of the tag or declaration with this name, or 0."""
+    if chars[name_start] in (_BANG, _QUESTION):
+        if _reads(chars, name_start + 1, 7, limit, _CDATA):  # its content is text
+            return name_start + 8
+        for i in range(name_start, limit):
+            if chars[i] in (_LESS, _GREATER, _AMPERSAND):
+                return i + 1 if chars[i] == _GREATER else 0
+    if name_end == name_start or chars[name_start] <= _AT:
+        return 0
+    return _attributes_end(chars, name_end, limit, search(_TAGS_WITH_BARE_ATTRIBUTES, name) >= 0)
 
 
 @inline
@@ -75,6 +96,14 @@ def _closing_tag(chars: Array, start: int, limit: int, name: np.uint64, length: 
         closes = chars[i] == _LESS and chars[i + 1] == _SLASH
         if closes and pack_letters(chars, i + 2, i + 2 + length) == name:
             return i
+    return 0
+
+
+@inline
+def _comment_end(chars: Array, start: int, limit: int) -> int:
+    for i in range(start, limit):
+        if chars[i] == _GREATER and chars[i - 1] == _HYPHEN and chars[i - 2] == _HYPHEN:
+            return i + 1
     return 0
 
 
@@ -93,25 +122,16 @@ def _entity(chars: Array, start: int, end: int) -> int:
 
 
 @inline
-def _address_end(chars: Array, i: int, start: int, limit: int) -> int:
-    """The end of the address, begun at `start`, whose "@", ":" or "." is at i; or 0."""
-    host_limit = min(limit, i + _LONGEST_HOST)
-    if chars[i] == _AT:
-        end = _run_end(chars, i + 1, host_limit, 1, _HOST)
-        dotted = False
-        for j in range(i + 1, end - 1):
-            dotted |= chars[j] == _DOT
-        return end if dotted else 0
-    if chars[i] == _COLON:
-        is_link = i + 2 < limit and chars[i + 1] == _SLASH and chars[i + 2] == _SLASH
-    else:
-        name_end = _run_end(chars, i + 1, host_limit, 1, _NAME)
-        is_domain = search(_DOMAINS, pack_letters(chars, i + 1, name_end)) >= 0
-        has_path = name_end < limit and chars[name_end] == _SLASH
-        # "Amazon.com" and "ASP.NET" are names.
-        is_link = is_domain and chars[i + 1] >= 97 and (has_path or chars[start] >= 97)
-        is_link |= pack_letters(chars, start, i) == _WWW
-    return _run_end(chars, i, limit, 1, _LINK) if is_link else 0
+def _decode_entity(chars: Array, i: int, limit: int) -> int:
+    """Decode the entity at i, if there is one, also one escaped twice. Return where to go on."""
+    start = i + 5 if _reads(chars, i + 1, 4, limit, _AMP) else i + 1
+    name_start = start + (chars[start] == _HASH)
+    end = run_end(chars, name_start, min(limit - 1, start + _LONGEST_ENTITY), 1, NAME)
+    is_closed = end - start > 1 and chars[end] == _SEMICOLON
+    if is_closed or pack_letters(chars, start, end) == _NBSP:
+        chars[i] = _entity(chars, start, end)
+        start = end + is_closed
+    return _fill(chars, i + 1, start, char.FILLER)
 
 
 @kernel
@@ -119,16 +139,23 @@ def blank_markup(chars: Array, first: Array) -> None:
     """Turn tags and addresses into breaks, and decode entities. Linear in the text."""
     for document in range(len(first) - 1):
         i, limit = first[document], first[document + 1]
-        code_tags_close = True
+        code_tags_close = comments_close = True  # once one does not, none is looked for again
         while i < limit - 2:
             code, after = chars[i], i + 1
             if code > _AT or code == _SPACE:
-                pass
-            elif code == _LESS:
-                name_start = after + (chars[after] == _SLASH)
-                name_end = _run_end(chars, name_start, limit, 1, _NAME)
-                end = _tag_end(chars, name_start, name_end, limit)
+                i = after
+                continue
+            start, end, blank = i, 0, _PHRASE_BREAK
+            if code == _LESS or (code == _AMPERSAND and _reads(chars, i, 4, limit, _LT)):
+                inside = after if code == _LESS else i + 4
+                name_start = inside + (chars[inside] == _SLASH)
+                name_end = run_end(chars, name_start, limit, 1, TAG)
                 name = pack_letters(chars, name_start, name_end)
+                if comments_close and chars[inside] == _BANG and chars[inside + 1] == _HYPHEN:
+                    end = _comment_end(chars, inside, limit)
+                    comments_close = end > 0
+                else:
+                    end = _tag_end(chars, name_start, name_end, limit, name)
                 if (
                     end
                     and name_start == after
@@ -136,20 +163,14 @@ def blank_markup(chars: Array, first: Array) -> None:
                     and search(_CODE_TAGS, name) >= 0
                 ):
                     closing = _closing_tag(chars, end, limit, name, name_end - name_start)
-                    code_tags_close = closing > 0
-                    end = max(end, closing)
-                blank = _PHRASE_BREAK if search(_INLINE_TAGS, name) >= 0 else _PARAGRAPH_BREAK
-                after = max(after, _fill(chars, i, end, blank))
-            elif code == _AMPERSAND:
-                end = _run_end(chars, after + (chars[after] == _HASH), min(limit, i + 10), 1, _NAME)
-                if i + 2 < end < limit and chars[end] == _SEMICOLON:
-                    chars[i] = _entity(chars, after, end)
-                    after = _fill(chars, after, end + 1, char.FILLER)
+                    code_tags_close, end = closing > 0, max(end, closing)
+                if search(_INLINE_TAGS, name) < 0:
+                    blank = _PARAGRAPH_BREAK
+            elif code == _OPEN and i > first[document] and chars[i - 1] == _CLOSE_SQUARE:
+                target_end = run_end(chars, after, limit, 1, TARGET)  # of a Markdown link
+                end = target_end if chars[target_end] == _CLOSE else 0
             elif code in (_AT, _COLON, _DOT) and chars[after] > _SPACE:
-                earliest = max(first[document], i - _LONGEST_HOST) - 1
-                start = _run_end(chars, i - 1, earliest, -1, _HOST) + 1
-                end = _address_end(chars, i, start, limit) if start < i else 0
-                while end > after and not _PART_OF[chars[end - 1]] & _LINK_END:
-                    end -= 1
-                after = max(after, _fill(chars, start, end, _PHRASE_BREAK))
-            i = after
+                start, end = address_span(chars, i, first[document], limit)
+            if code == _AMPERSAND and not end:
+                after = _decode_entity(chars, i, limit)
+            i = max(after, _fill(chars, start, end, blank))

@@ -10,9 +10,10 @@ import numpy as np
 
 from keyx_spark import ragged
 from keyx_spark.text import role
-from keyx_spark.text.controls import Controls, compile_controls, join_protected
+from keyx_spark.text.controls import Controls, compile_controls
 from keyx_spark.text.documents import Documents, mark_sentences, tokenize
 from keyx_spark.text.lexicon import Lexicon
+from keyx_spark.text.protection import join_protected
 from keyx_spark.text.terms import Terms, find_terms
 from keyx_spark.text.word_lists import WordLists, entries
 from keyx_spark.text.words import WordDescriber
@@ -31,6 +32,7 @@ class Batch(NamedTuple):
     terms: Terms
     controls: Controls
     memo: dict[Callable[..., Any], Any]  # see `once_per_batch`
+    user_chose_words: bool = False  # by a stop list of their own, or the tagger
 
 
 def once_per_batch(function: Callable[[Batch], Result]) -> Callable[[Batch], Result]:
@@ -55,15 +57,16 @@ class Reader:
 
     def read(self, texts: list[str], language: str) -> Batch:
         with self._lexicon(language) as (lexicon, controls):
-            documents = join_protected(tokenize(texts, lexicon), controls)
+            documents = join_protected(tokenize(texts, lexicon), controls.protection)
         mark_sentences(documents)
         tokens = documents.tokens
         if self._tagged:
             is_content = tokens["role"] == role.CONTENT
             tokens["role"][is_content & ~_is_noun_or_adjective(documents, texts)] = role.STOP
-        if len(controls.protected):
+        if len(controls.protection.patterns):
             tokens["role"][tokens["protected"] > 0] = role.CONTENT
-        return Batch(documents, find_terms(documents), controls, {})
+        user_chose_words = self._tagged or self._lists.stop_words is not None
+        return Batch(documents, find_terms(documents), controls, {}, user_chose_words)
 
     def tokenize_phrases(self, phrases: list[str], language: str) -> Documents:
         """Phrases read as documents, with no protected terms and no roles."""

@@ -15,11 +15,12 @@ TOKEN = records(
     column="u2",  # visible characters from the start of the line to the end of the token
     role="u1",
     plain_case="u1",  # a capital here says something: not a sentence's start, nor a headline
-    protected="u1",
+    protected="u1",  # the words of the protected term that it is, or 0
 )
 
 _UNDERSCORE, _AMPERSAND, _SLASH, _PLUS, _HASH, _DOUBLE_QUOTE, _CR, _LF, _S = b'_&/+#"\r\ns'
 _NET = packed("net")[0]
+_CONJUNCTIONS = packed("and", "or", "to", "und", "oder", "ou")
 _LONGEST_ELISION = 8
 
 _GAP_OF_CLASS = np.full(char.SYMBOL + 1, gap.SYMBOL, np.uint16)
@@ -68,7 +69,16 @@ def _joins(chars: Array, classes: Array, part_start: int, i: int, after: int) ->
         return i - part_start <= 4 and end - after <= 4
     if code == _DOUBLE_QUOTE:  # Hebrew acronyms
         return left == char.CASELESS and right == char.CASELESS
-    return sign in (char.HYPHEN, char.APOSTROPHE) or code in (_UNDERSCORE, _AMPERSAND)
+    return sign == char.APOSTROPHE or code in (_UNDERSCORE, _AMPERSAND)
+
+
+@inline
+def _starts_conjunction(chars: Array, classes: Array, start: int) -> bool:
+    end = start
+    while end < start + 4 and classes[end] == char.LOWER:
+        end += 1
+    is_word = char.SPACE <= classes[end] <= char.NEWLINE
+    return is_word and search(_CONJUNCTIONS, pack_letters(chars, start, end)) >= 0
 
 
 @inline
@@ -79,6 +89,8 @@ def _word_end(chars: Array, classes: Array, start: int, elisions: Array) -> int:
         while classes[i] <= char.INVISIBLE:
             i += 1
         sign, after = classes[i], i + 1
+        if sign == char.NEWLINE and chars[i - 1] == char.SOFT_HYPHEN:
+            sign, after = char.HYPHEN, i
         if sign <= char.PARAGRAPH:
             return i
         while classes[after] == char.INVISIBLE:
@@ -87,6 +99,8 @@ def _word_end(chars: Array, classes: Array, start: int, elisions: Array) -> int:
             after += 1 + (chars[after] == _CR and chars[after + 1] == _LF)
             while classes[after] == char.SPACE:
                 after += 1
+            if _starts_conjunction(chars, classes, after):  # "pre- and post-processing"
+                return i
         if sign == char.APOSTROPHE:
             if (
                 i - start <= _LONGEST_ELISION
@@ -100,12 +114,25 @@ def _word_end(chars: Array, classes: Array, start: int, elisions: Array) -> int:
             i = after + 1
         elif lettered and chars[i] == _HASH and i - start == 1:
             i = after
-        elif classes[after] <= char.DIGIT and _joins(chars, classes, part_start, i, after):
+        elif classes[after] <= char.DIGIT and (
+            sign == char.HYPHEN or _joins(chars, classes, part_start, i, after)
+        ):
             i = part_start = after
         else:
             is_initial = lettered and i - part_start == 1 and part_start > start
             dotted = is_initial and sign == char.FULL_STOP and classes[i - 2] == char.FULL_STOP
-            return i + dotted
+            if not (dotted and classes[i + 1] == char.HYPHEN and classes[i + 2] <= char.DIGIT):
+                return i + dotted
+            i = part_start = i + 2  # "U.S.-based"
+
+
+@inline
+def _unspaced_word_end(classes: Array, i: int) -> int:
+    while classes[i] != char.UNSPACED_LAST and char.MARK <= classes[i + 1] <= char.UNSPACED_LAST:
+        i += 1
+    while char.MARK <= classes[i + 1] <= char.INVISIBLE:
+        i += 1
+    return i + 1
 
 
 @inline
@@ -133,10 +160,7 @@ def _scan(
             ):
                 end = _word_end(chars, classes, i, elisions)
             elif char.UNSPACED <= kind <= char.UNSPACED_LAST:
-                while classes[end - 1] == char.UNSPACED and (
-                    char.UNSPACED <= classes[end] <= char.UNSPACED_LAST
-                ):
-                    end += 1
+                end = _unspaced_word_end(classes, i)
             elif i == last_end and _is_possessive(chars, classes, i):
                 end = i + 2
             else:
@@ -147,7 +171,8 @@ def _scan(
                 else:
                     flags |= _GAP_OF_CLASS[kind]
                     if line_is_blank and kind in (char.BULLET, char.HYPHEN):
-                        flags |= gap.BULLET
+                        is_heading = chars[i] == _HASH and classes[end] != char.DIGIT
+                        flags |= gap.BULLET | gap.HEADING if is_heading else gap.BULLET
                     line_is_blank &= kind <= char.SPACE
                     line_start += kind == char.INVISIBLE
                 i = end

@@ -31,21 +31,28 @@ def _spell(
 ) -> None:
     size = 0
     for row in range(len(starts)):
-        spaced, before = False, char.SPACE
+        spaced, runs_on, before = False, False, char.SPACE
         for i in range(starts[row], ends[row]):
             code, kind = np.int64(chars[i]), classes[i]
+            if code == char.FILLER or (kind == char.INVISIBLE and code < _SPACE):  # a hidden wrap
+                continue
             if char.SPACE <= kind <= char.PARAGRAPH:
                 # A line wrapped at a hyphen, or in a script without spaces, gains no space.
-                spaced = before != char.HYPHEN and (before != char.UNSPACED_LAST or code == _SPACE)
+                if before == char.UNSPACED_LAST:
+                    spaced |= code == _SPACE
+                else:
+                    spaced |= not runs_on
                 continue
             if spaced:
                 data[size] = _SPACE
                 size += 1
+            is_hyphen = kind == char.HYPHEN or code == char.SOFT_HYPHEN
+            runs_on = is_hyphen and not spaced and classes[i + 1] == char.NEWLINE
             spaced, before = False, kind
             if code < 0x80:
                 data[size] = code
                 size += 1
-            elif code != char.FILLER:
+            else:
                 extra = 1 + (code >= 0x800) + (code >= 0x10000)
                 data[size] = (0xFF80 >> extra) | (code >> 6 * extra)
                 for k in range(1, extra + 1):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,6 +10,10 @@ from keyx_spark.errors import DataError, UsageError
 from keyx_spark.settings.extraction import ExtractionSettings
 
 MOST_BYTES = 1 << 30
+
+_COMMENT = re.compile(r"#+(\s|$)")
+_STOP_WORD = re.compile(r'[^\s,;"\[\]]+')
+_COLUMNS = re.compile(r'(?:"[^"]*"|[^",;\t]*)(?:\t|[,;](?!\d{3}\b))')
 
 
 class WordLists(NamedTuple):
@@ -33,10 +38,17 @@ def read_word_lists(settings: ExtractionSettings, read_bytes: Callable[[str], by
         if source is None:
             continue
         text = _read(name, source, read_bytes) if isinstance(source, str) else "\n".join(source)
-        lines = (line.strip() for line in text.replace("\0", " ").splitlines())
-        kept = (line for line in lines if not line.startswith("# "))
-        parse = _wordings if name == "synonyms" else _entry
-        lists[name] = "\n".join(filter(None, map(parse, kept)))
+        lines = [line.strip() for line in text.replace("\0", " ").splitlines()]
+        lines = [line for line in lines if line and not _COMMENT.match(line)]
+        if name == "synonyms":
+            parsed = map(_wordings, lines)
+        elif name.endswith("stop_words"):
+            parsed = map(_stop_words, lines)
+        else:
+            if isinstance(source, str):
+                _refuse_columns(name, source, lines)
+            parsed = map(_entry, lines)
+        lists[name] = "\n".join(filter(None, parsed))
     if lists.get("vocabulary") == "":
         raise DataError("The vocabulary has no entries, so nothing could be returned. Add some.")
     return WordLists(**lists)
@@ -59,6 +71,21 @@ def _read(name: str, path: str, read_bytes: Callable[[str], bytes]) -> str:
     if "\0" in text:
         raise DataError(f"The {name} file {path} is not UTF-8 text. Save it as UTF-8.")
     return text
+
+
+def _refuse_columns(name: str, path: str, lines: list[str]) -> None:
+    """A table, or a list on one line, would match nothing. Single entries may hold a comma."""
+    cells = (line.rstrip(",;\t ") for line in lines)
+    if lines and all(map(_COLUMNS.match, cells)) and sum(map("".join(lines).count, ",;\t")) > 1:
+        raise DataError(
+            f"Each line of the {name} file {path} has several entries or columns, as in "
+            f"{lines[0][:60]!r}. Write one entry per line, in double quotes if it holds a comma."
+        )
+
+
+def _stop_words(line: str) -> str:
+    """A line may hold several. Snowball's lists have comments after "|", and Lucene's after "#"."""
+    return "" if line[0] == "#" else "\n".join(_STOP_WORD.findall(line.partition("|")[0]))
 
 
 def _entry(line: str) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from keyx_spark.kernels import Array, inline, kernel
 from keyx_spark.methods.phrases.occurrences import STANDS_FOR, Occurrences
 from keyx_spark.text import char, gap, role, shape
-from keyx_spark.text.hashing import ZERO
+from keyx_spark.text.hashing import ZERO, search
 from keyx_spark.text.reader import Batch
 
 _LONGEST_ACRONYM = 10
@@ -20,6 +20,7 @@ def merge_acronyms(batch: Batch, occurrences: Occurrences) -> None:
         documents.classes,
         documents.tokens,
         documents.words,
+        batch.controls.filter.synonyms,
         occurrences.rows,
         expansion,
     )
@@ -41,7 +42,13 @@ def _abbreviates(chars: Array, classes: Array, short: Array, start: int, end: in
 
 @kernel
 def _merge(
-    chars: Array, classes: Array, tokens: Array, words: Array, occurrences: Array, expansion: Array
+    chars: Array,
+    classes: Array,
+    tokens: Array,
+    words: Array,
+    synonyms: Array,
+    occurrences: Array,
+    expansion: Array,
 ) -> None:
     defined = False
     for i in range(len(occurrences)):
@@ -64,6 +71,7 @@ def _merge(
         fits = is_long and word.length <= _LONGEST_ACRONYM and end - start <= word.length + 2
         # A shorter run comes later, and replaces a longer one if it has a word for each letter.
         fits &= not expansion[token.term] or end - start >= word.length
+        fits &= search(synonyms, word.key) < 0  # the user's synonyms come first
         if fits and _abbreviates(chars, classes, token, tokens[start].start, tokens[end - 1].end):
             expansion[token.term], defined = occurrences[i].key, True
     for i in range(len(occurrences) * defined):

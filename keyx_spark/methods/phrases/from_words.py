@@ -42,8 +42,8 @@ def phrases_from_words(
     frequency = rows["alone"] + _INNER_OCCURRENCE_WEIGHT * (rows["count"] - rows["alone"])
     weight = frequency * ragged.reduce_lists(np.add, token_score[members], first)
     weight[rows["length"] == 1] *= _SINGLE_WORD_WEIGHT
-    # A run above the most words, or one that the user rules out, must not take its parts with it.
-    restricted = settings.max_words or any(map(len, batch.controls.filter))
+    # A run above the most words, or outside the vocabulary, must not take its parts with it.
+    restricted = settings.max_words or batch.controls.longest_allowed
     has_whole = ragged.reduce_lists(np.maximum, rows["alone"], candidates.first) > 0
     if not restricted:
         weight[(rows["alone"] == 0) & ragged.spread(has_whole, candidates.first)] = 0

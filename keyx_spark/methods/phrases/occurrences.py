@@ -6,13 +6,13 @@ import numpy as np
 
 from keyx_spark import ragged
 from keyx_spark.kernels import Array, kernel, records
-from keyx_spark.settings.extraction import LONGEST_PHRASE, ExtractionSettings
+from keyx_spark.settings.extraction import ExtractionSettings
 from keyx_spark.text import gap, role, shape
-from keyx_spark.text.controls import PhraseFilter, admit
+from keyx_spark.text.controls import USUAL_MAX_WORDS, PhraseFilter, admit
 from keyx_spark.text.hashing import ZERO
 from keyx_spark.text.reader import Batch
 
-USUAL_MAX_WORDS = 5
+LONGEST_ENTRY = 30  # words of a vocabulary entry that can match
 # Bounds memory. Only a document of more than 6 million content words gets shorter phrases for it.
 MOST_OCCURRENCES = 30_000_000
 _MOST_LINKS = 2
@@ -31,10 +31,11 @@ class Occurrences(NamedTuple):
 def list_occurrences(batch: Batch, roles: Array, settings: ExtractionSettings) -> Occurrences:
     """Runs within one phrase break that hold a content word, and no stop word at either end.
 
-    With a vocabulary, any run that it holds. `roles` has one role per token.
+    With a vocabulary, any run that it holds. A protected term may have any number of words, unless
+    the settings give a most. `roles` has one role per token.
     """
     documents, controls = batch.documents, batch.controls
-    usual = min(max(USUAL_MAX_WORDS, settings.min_words, controls.longest_allowed), LONGEST_PHRASE)
+    usual = min(max(USUAL_MAX_WORDS, settings.min_words, controls.longest_allowed), LONGEST_ENTRY)
     last_role = role.STOP if controls.longest_allowed else role.MINOR
     starts = ragged.sizes(ragged.kept_first(documents.first, roles <= last_role))
     longest = np.minimum(settings.max_words or usual, MOST_OCCURRENCES // np.maximum(starts, 1))
@@ -47,6 +48,7 @@ def list_occurrences(batch: Batch, roles: Array, settings: ExtractionSettings) -
         np.ascontiguousarray(roles),
         controls.filter,
         settings.min_words,
+        settings.max_words is None,
         longest,
         rows,
         first,
@@ -62,6 +64,7 @@ def _list(
     roles: Array,
     phrases: PhraseFilter,
     least: int,
+    any_protected: bool,
     longest: Array,
     rows: Array,
     first: Array,
@@ -77,19 +80,22 @@ def _list(
             opens = tokens[start].gap & gap.PHRASE or roles[start - 1] != role.CONTENT
             key = spelling = ZERO
             size = links = content = 0
-            for i in range(start, min(limit, start + 2 * LONGEST_PHRASE)):
+            for i in range(start, min(limit, start + 2 * LONGEST_ENTRY)):
                 word = words[tokens[i].word]
                 is_clitic = word.shape & shape.CLITIC != 0
-                size += not is_clitic
+                size += max(tokens[i].protected, not is_clitic)
                 links += roles[i] == role.LINK
                 content += roles[i] == role.CONTENT
                 ends = not tokens[i].word or (i > start and tokens[i].gap & gap.PHRASE)
-                if ends or size > longest[document]:
+                if ends or (size > longest[document] and (i > start or not any_protected)):
                     break
                 if not any_run and (roles[i] == role.STOP or links > _MOST_LINKS):
                     break
                 key, spelling = key * word.scale + word.key, spelling + word.surface
-                is_phrase = word.key != ZERO if any_run else content > 0 and roles[i] <= role.MINOR
+                if any_run:  # but the entry "IT" is not the stop word "it"
+                    is_phrase = word.key != ZERO and (i > start or tokens[i].role <= role.MINOR)
+                else:
+                    is_phrase = content > 0 and roles[i] <= role.MINOR
                 is_phrase &= not is_clitic
                 counted = admit(phrases, key) if is_phrase and size >= least else ZERO
                 if counted != ZERO:
