@@ -9,28 +9,28 @@ from keyx_spark import ragged
 from keyx_spark.kernels import Array
 from keyx_spark.text.reader import Batch
 
-# Shares of a word's uses, out of 255, and 25 times its Zipf frequency.
-_SOME_USES, _MOST_USES = 64, 128
-_COMMON, _VERY_COMMON = 100, 125
+_NOMINAL_USES = 64  # out of 255
+_COMMON = 112  # 25 times the Zipf frequency: about 30 in a million words
 
 
 def nominal_terms(batch: Batch) -> Array:
     """Whether at least a quarter of each term's uses are as a noun, a name or an adjective."""
-    return _or_all(batch, _mean(batch, "noun", "name", "adjective") >= _SOME_USES)
+    return _or_all(batch, _is_nominal(batch))
 
 
 def telling_terms(batch: Batch, among: Array | bool = True) -> Array:
-    """Whether each term is more than a common verb or adverb, or a very common adjective.
+    """Whether each term is more than a common verb or adverb.
 
-    Such words ("proposed", "using", "new") fill the long stop lists that the papers rely on. Ours
-    are short, because these words do occur inside keyphrases.
+    Such words ("proposed", "using") fill the long stop lists that the papers rely on. Ours are
+    short, because the cascade does find these words inside keyphrases. A user's own stop list, or
+    the tagger, has the last word.
     """
-    frequency = _mean(batch, "frequency")
-    is_nominal = _mean(batch, "noun", "name", "adjective") >= _SOME_USES
-    is_noun = _mean(batch, "noun", "name") >= _MOST_USES
-    return _or_all(
-        batch, is_noun | (frequency < np.where(is_nominal, _VERY_COMMON, _COMMON)), among
-    )
+    is_telling = _is_nominal(batch) | (_mean(batch, "frequency") < _COMMON)
+    return _or_all(batch, is_telling | batch.user_chose_words, among)
+
+
+def _is_nominal(batch: Batch) -> Array:
+    return _mean(batch, "noun", "name", "adjective") >= _NOMINAL_USES
 
 
 def _mean(batch: Batch, *traits: str) -> Array:
@@ -43,7 +43,7 @@ def _mean(batch: Batch, *traits: str) -> Array:
 
 
 def _or_all(batch: Batch, chosen: Array, among: Array | bool = True) -> Array:
-    """The chosen terms, with the protected ones, names such as "New York", and those that no
+    """The chosen terms, with those that are protected, written as names, or that no
     lexicon describes."""
     terms, first = batch.terms.rows, batch.terms.first
     shown = batch.documents.tokens[terms["token"]]

@@ -4,7 +4,7 @@ from keyx_spark import Extractor
 from keyx_spark.text.reader import Reader
 from keyx_spark.text.word_classes import nominal_terms, telling_terms
 
-TEXT = "We proposed new spectral kernels that vectorize graphs."
+TEXT = "We proposed deep kernels that vectorize graphs."
 
 
 def kept(choose, text, language="en", **settings):
@@ -21,13 +21,14 @@ def test_nominal_terms_are_nouns_and_adjectives():
     ]
 
 
-def test_telling_terms_lack_only_common_words():
-    assert kept(telling_terms, TEXT) == ["spectral", "kernels", "vectorize", "graphs"]
+def test_telling_terms_lack_only_common_verbs():
+    assert kept(telling_terms, TEXT) == ["deep", "kernels", "vectorize", "graphs"]
+    assert "proposed" in kept(telling_terms, TEXT, stop_words=["we", "that"])
 
 
 @pytest.mark.parametrize("choose", [nominal_terms, telling_terms])
 def test_protected_terms_and_last_words_and_other_languages_stay(choose):
     assert "proposed" in kept(choose, TEXT, protected=["proposed"])
-    assert kept(choose, "They visited New York.")[-2:] == ["New", "York"]
+    assert kept(choose, "They visited United Airlines.")[-2:] == ["United", "Airlines"]
     assert kept(choose, "They proposed it.") == ["proposed"]
     assert kept(choose, "भारत सरकार", "hi") == ["भारत", "सरकार"]
