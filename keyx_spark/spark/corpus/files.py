@@ -68,7 +68,10 @@ def list_input(spark: SparkSession, path: str, settings: CorpusSettings) -> Inpu
     except AnalysisException:
         raise UsageError(f"The input {path} does not exist. Check the path.") from None
     if not files:
-        raise DataError(f"The input {path} holds no files. Check the path.")
+        raise DataError(
+            f"The input {path} holds no files, or only ones that Spark skips because their names "
+            "start with _ or a dot. Check the path."
+        )
 
     format = _only_format(path, files) if settings.format == "auto" else settings.format
     own = [file for file in files if _format(file) == format]

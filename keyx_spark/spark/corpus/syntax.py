@@ -33,7 +33,7 @@ def check(format: str, chunks: Iterator[bytes], options: Mapping[str, str]) -> L
         newline="",
     )
     try:
-        return _check_csv(lines, options) if format == "csv" else _check_json(lines)
+        return _check_csv(lines, options) if format == "csv" else _check_json(lines, options)
     except UnicodeDecodeError as error:
         near = error.object[max(error.start - 30, 0) : error.end + 10]
         raise Malformed(
@@ -93,7 +93,7 @@ def _check_csv(lines: Iterator[str], options: Mapping[str, str]) -> Layout | Non
     return Layout(found | {"sep": separator}, header)
 
 
-def _check_json(lines: io.TextIOWrapper) -> Layout | None:
+def _check_json(lines: io.TextIOWrapper, options: Mapping[str, str]) -> Layout | None:
     skipped, first = _first_line(lines)
     if not first:
         return None
@@ -106,7 +106,8 @@ def _check_json(lines: io.TextIOWrapper) -> Layout | None:
     for number, line in enumerate(itertools.chain([first], lines), skipped + 1):
         if line.strip(" \t\r\n"):
             _check_objects(line.rstrip("\r\n"), number)
-    return Layout({"multiline": "false"})
+    # Spark finds line ends by itself only in UTF-8.
+    return Layout({"linesep": "\n"} if "encoding" in options else {})
 
 
 _decode_json = json.JSONDecoder(strict=False).decode

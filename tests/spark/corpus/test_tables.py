@@ -103,6 +103,8 @@ def test_reader_options_reach_spark(read, write):
     path = write({"a.csv": 'id,text\n1,"“café” \\"noir\\""\n'.encode("cp1252")})
     options = ["encoding=windows-1252", "escape=\\"]
     assert read(path, reader_option=options) == {"1": ('“café” "noir"', None)}
+    path = write({"a.jsonl": '{"id": 1, "text": "thé"}\r\n{"id": 2}'.encode("cp1252")})
+    assert read(path, reader_option=options[:1]) == {1: ("thé", None), 2: (None, None)}
 
 
 def test_json_lines_and_arrays_are_read(read, write, tmp_path):
