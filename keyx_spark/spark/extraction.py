@@ -88,7 +88,7 @@ def warm_up(spark: SparkSession, recipe: Recipe) -> threading.Thread:
             label_as_split(one, recipe).collect()
 
     context = spark.sparkContext
-    has_idle_core = context.master.startswith("local[") and context.defaultParallelism > 1
+    has_idle_core = str(context.master).startswith("local[") and context.defaultParallelism > 1
     thread = threading.Thread(target=label_one_document if has_idle_core else None, daemon=True)
     thread.start()
     return thread
