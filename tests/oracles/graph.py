@@ -156,10 +156,11 @@ def decide(graph_based, position_based, threshold, k):
     return positive + boundary[: k - len(positive)]
 
 
-def three_way_keywords(sentences, threshold, k):
-    """Paper 2 from the words to the keywords."""
-    weights = position_weights(sentences)
-    return decide(graph_attributes(sentence_graph(sentences, weights)), weights, threshold, k)
+def three_way_keywords(sentences, threshold, k, all_words=None):
+    """Paper 2 from the words to the keywords. Positions count `all_words`, with the stop words."""
+    weights = position_weights(sentences if all_words is None else [all_words])
+    graph = sentence_graph(sentences, positions(sentences))
+    return decide(graph_attributes(graph), weights, threshold, k)
 
 
 def _best_first(words, values):
