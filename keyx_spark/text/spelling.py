@@ -57,7 +57,7 @@ def _spell(
                 data[size] = (0xFF80 >> extra) | (code >> 6 * extra)
                 for k in range(1, extra + 1):
                     data[size + k] = 0x80 | ((code >> 6 * (extra - k)) & 0x3F)
-                size += extra + 1
+                size += extra + 1  # type: ignore[assignment]
         if terminated:
             data[size] = 0
             size += 1

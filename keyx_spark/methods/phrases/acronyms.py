@@ -1,5 +1,7 @@
 """Counts an acronym under the expansion that the same document gives it."""
 
+from typing import Any
+
 import numpy as np
 
 from keyx_spark.kernels import Array, inline, kernel
@@ -27,7 +29,7 @@ def merge_acronyms(batch: Batch, occurrences: Occurrences) -> None:
 
 
 @inline
-def _abbreviates(chars: Array, classes: Array, short: Array, start: int, end: int) -> bool:
+def _abbreviates(chars: Array, classes: Array, short: Any, start: int, end: int) -> bool:
     """Whether the token's capitals occur in order in `chars[start:end]`, the first at its start."""
     at = start
     for i in range(short.start, short.end):

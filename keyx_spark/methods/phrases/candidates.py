@@ -1,6 +1,6 @@
 """Groups occurrences into each document's distinct candidate phrases."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -93,7 +93,7 @@ def _tally(occurrences: Array, tally: Array, counts: Array, slots_with: Array) -
 
 
 @inline
-def _vote(candidate: Array, occurrence: Array, plain_case: int) -> None:
+def _vote(candidate: Any, occurrence: Any, plain_case: int) -> None:
     """A majority vote among the spellings, in which running text outweighs headlines."""
     weight = 1 + 2 * plain_case
     candidate.votes += weight if candidate.spelling == occurrence.spelling else -weight
