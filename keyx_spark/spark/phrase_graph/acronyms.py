@@ -64,17 +64,10 @@ def infer_aliases(mentions: DataFrame, model: Broadcast[TopicModel], size: int) 
 
 
 def merge_aliases(mentions: DataFrame, aliases: DataFrame) -> DataFrame:
-    """The mentions under their expansion's key. A document keeps one, the best, per key."""
-    targets = aliases.select(
-        F.explode(F.array("alias", "key")).alias("key"), F.col("key").alias("target")
-    )
-    looked_up = mentions.join(F.broadcast(targets.distinct()), "key", "left")
-    merged = (
-        looked_up.where(F.col("target").isNotNull())
-        .groupBy("document", "topic", F.col("target").alias("key"))
-        .agg(F.min("rank").alias("rank"), F.min_by("text", "rank").alias("text"))
-    )
-    return looked_up.where(F.col("target").isNull()).select(merged.columns).unionByName(merged)
+    """The mentions with acronyms under their expansion's key. A document may have it twice."""
+    expansions = aliases.select(F.col("alias").alias("key"), F.col("key").alias("expansion"))
+    merged = mentions.join(F.broadcast(expansions), "key", "left")
+    return merged.withColumn("key", F.coalesce("expansion", "key")).drop("expansion")
 
 
 def _initials(key: Column) -> Column:

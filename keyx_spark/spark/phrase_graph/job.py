@@ -97,7 +97,7 @@ def _write_tables(
     aliases = saved("aliases", aliases if settings.merge_acronyms else aliases.limit(0))
     model.destroy()
     mentions = acronyms.merge_aliases(mentions, aliases)
-    phrases = saved("phrases", count_phrases(mentions))
+    phrases = saved("phrases", count_phrases(mentions, size))
     draft.write("topics", topics.describe_topics(phrases, sizes))
 
     notify("Relating phrases")

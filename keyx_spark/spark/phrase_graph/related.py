@@ -70,7 +70,7 @@ def _count_pairs(mentions: DataFrame, vertices: DataFrame) -> DataFrame:
         .select("document", vertex_id().alias("id"))
         .join(vertices.select("id"), "id", "semi")
         .groupBy("document")
-        .agg(F.collect_list("id").alias("ids"))
+        .agg(F.collect_set("id").alias("ids"))
     )
     return (
         held.select(F.explode("ids").alias("src"), "ids")

@@ -1,7 +1,16 @@
 """One row per phrase of the corpus."""
 
-from pyspark.sql import DataFrame, Window
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+
+_DOCUMENTS_PER_TASK = 50_000
+_SCHEMA = (
+    "key string, label string, documents long, topic int, documents_in_topic long, best_rank int"
+)
 
 
 def list_mentions(documents: DataFrame) -> DataFrame:
@@ -14,28 +23,54 @@ def list_mentions(documents: DataFrame) -> DataFrame:
     )
 
 
-def count_phrases(mentions: DataFrame) -> DataFrame:
+def count_phrases(mentions: DataFrame, size: int) -> DataFrame:
     """Each `key`, with its commonest wording as `label` and its documents' commonest `topic`.
 
     Also `documents`, `documents_in_topic`, and the `best_rank` that it has in any of them.
+    Arrow does this after one shuffle, where Spark SQL would need two, and three sorts of strings.
     """
-    uses = mentions.groupBy("key", "text", "topic").agg(
-        F.count("*").alias("documents"), F.min("rank").alias("rank")
-    )
-    with_text = F.sum("documents").over(Window.partitionBy("key", "text"))
-    in_topic = F.sum("documents").over(Window.partitionBy("key", "topic"))
-    # Ties go to the wording that sorts last, which is the one in lower case, and the smaller topic.
     return (
-        uses.repartition("key")
-        .withColumn("wording", F.struct(with_text.alias("documents"), "text"))
-        .withColumn("vote", F.struct(in_topic.alias("documents"), "topic"))
-        .groupBy("key")
-        .agg(
-            F.max("wording")["text"].alias("label"),
-            F.sum("documents").alias("documents"),
-            F.max(F.when(F.col("topic").isNotNull(), F.col("vote"))).alias("vote"),
-            F.min("rank").alias("best_rank"),
-        )
-        .withColumns({"topic": F.col("vote.topic"), "documents_in_topic": F.col("vote.documents")})
-        .drop("vote")
+        mentions.select("key", "text", "topic", "rank", "document")
+        .repartition(size // _DOCUMENTS_PER_TASK + 1, "key")
+        .mapInArrow(_count, _SCHEMA)
     )
+
+
+def _count(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    parts = [batch for batch in batches if len(batch)]
+    if not parts:
+        return
+    mentions = pa.Table.from_batches(parts)
+    keys = mentions["key"].combine_chunks().dictionary_encode()
+    phrase = keys.indices.to_numpy()
+    document, rank = mentions["document"].to_numpy(), mentions["rank"].to_numpy()
+
+    # A document may hold both an acronym and its expansion. The better ranked one counts.
+    order = np.lexsort((rank, document, phrase))
+    kept = order[_run_starts(phrase[order]) | _run_starts(document[order])]
+    mentions = mentions.select(["text", "topic"]).append_column("phrase", keys.indices).take(kept)
+    topics = _commonest(mentions, "topic")
+    columns = {
+        "key": keys.dictionary,
+        "label": _commonest(mentions, "text")["text"],
+        "documents": np.bincount(phrase[kept]),
+        "topic": topics["topic"],
+        "documents_in_topic": topics["topic_count"],
+        "best_rank": np.minimum.reduceat(rank[kept], np.flatnonzero(_run_starts(phrase[kept]))),
+    }
+    yield from pa.table(columns).to_batches(max_chunksize=50_000)
+
+
+def _commonest(mentions: pa.Table, column: str) -> pa.Table:
+    """A row per phrase, in order. A tie goes to the last value: lower case before capitals."""
+    counted = mentions.group_by(["phrase", column], use_threads=False).aggregate(
+        [(column, "count")]
+    )
+    counted = counted.sort_by(
+        [("phrase", "ascending"), (f"{column}_count", "descending"), (column, "descending")]
+    )
+    return counted.filter(_run_starts(counted["phrase"].to_numpy()))
+
+
+def _run_starts(values: np.ndarray) -> np.ndarray:
+    return np.diff(values, prepend=-1) != 0

@@ -13,7 +13,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from keyx_spark.cli.main import main
 from keyx_spark.results import RESULT_SCHEMA
 from keyx_spark.settings.graph import GraphSettings
-from keyx_spark.spark.phrase_graph import acronyms, job
+from keyx_spark.spark.phrase_graph import acronyms, job, vocabulary
 from keyx_spark.spark.publishing import new_run
 from keyx_spark.spark.runs import Runs
 from keyx_spark.spark.storage import Storage
@@ -189,6 +189,7 @@ def test_the_run_holds_its_counts_and_nothing_else(built, corpus):
 def test_partitioning_changes_nothing(spark, corpus, tables, tmp_path, monkeypatch):
     monkeypatch.setattr(job, "_DOCUMENTS_PER_PARTITION", 70)
     monkeypatch.setattr(acronyms, "_DOCUMENTS_PER_GROUP", 30)
+    monkeypatch.setattr(vocabulary, "_DOCUMENTS_PER_TASK", 60)
     partitions = spark.conf.get("spark.sql.shuffle.partitions")
     index = write_index(spark, tmp_path / "index", numbered(corpus)[::-1], partitions=5)
     job.build_graph(spark, index, tmp_path / "out", SETTINGS)
