@@ -1,0 +1,1 @@
+"""Regenerates the tables of the two papers that keyx implements. Run `scripts/reproduce`."""
