@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
-from py4j.protocol import Py4JError
+from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
 from pyspark.java_gateway import launch_gateway
@@ -78,8 +78,7 @@ def spark_session(
         except (Py4JError, PySparkException, ConnectionError) as error:
             if isinstance(error, BrokenPipeError):  # of our own output, not of the JVM
                 raise
-            jvm = getattr(SparkContext._gateway, "proc", None)
-            if jvm is not None and jvm.poll() is not None:
+            if not isinstance(error, Py4JJavaError | PySparkException) and _jvm_has_died():
                 raise RunError(
                     "Spark's JVM died, perhaps for lack of memory. Run again, with more if need be."
                 ) from error
@@ -95,6 +94,15 @@ def _jvm_log() -> Iterator[IO[bytes]]:
     path = os.environ.get(LOG_VARIABLE)
     with open(path, "a+b") if path else tempfile.TemporaryFile("a+b") as log:
         yield log
+
+
+def _jvm_has_died() -> bool:
+    """Whether a JVM that we launched is gone. Its connections close a moment before it ends."""
+    jvm = getattr(SparkContext._gateway, "proc", None)
+    try:
+        return jvm is not None and jvm.wait(timeout=5) is not None
+    except subprocess.TimeoutExpired:
+        return False
 
 
 def _is_submitted() -> bool:
