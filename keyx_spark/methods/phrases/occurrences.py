@@ -13,8 +13,8 @@ from keyx_spark.text.hashing import ZERO
 from keyx_spark.text.reader import Batch
 
 LONGEST_ENTRY = 30  # words of a vocabulary entry that can match
-# Bounds memory. Only a document of more than 6 million content words gets shorter phrases for it.
-MOST_OCCURRENCES = 30_000_000
+# Bounds memory. Only a document of more than 4.6 million content words gets shorter phrases.
+MOST_OCCURRENCES = 23_000_000
 _MOST_LINKS = 2
 
 OCCURRENCE = records(key="u8", token="i4", length="u1", flags="u1", spelling="u2")
