@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache, UserProvidedCacheLocator
+from numba.core.types import unliteral
 from numba.extending import intrinsic
 
 from keyx_spark.sources import module_digest
@@ -44,7 +45,11 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Compile a function that only kernels call, into each of them."""
-    return _njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    compiled = _njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    # numba would compile it again for each constant argument, which LLVM folds anyway.
+    for_types = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: for_types([*map(unliteral, types)], named)
+    return compiled
 
 
 def records(**fields: str) -> np.dtype[Any]:

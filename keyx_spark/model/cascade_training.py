@@ -1,4 +1,4 @@
-"""Fits the cascade's three forests and its lexical memory, each on rows that the last left unseen."""
+"""Fits the cascade's forests and lexical memory. Each learns from held-out output of the last."""
 
 from collections.abc import Callable, Collection
 

@@ -51,6 +51,6 @@ def decide(batch: Batch, recipe: Recipe) -> Decision:
     scores[deferred] = parts.ranker.probabilities(features[deferred])
     ranking = ragged.rank(kept.first, scores)
     ranking = ranking._replace(row=kept.row[ranking.row])
-    return Decision(
-        stage, features, distinct(batch.documents, phrases, ranking, recipe.settings.top_k)
-    )
+    if not batch.controls.longest_allowed:  # each entry of a vocabulary is a concept of its own
+        ranking = distinct(batch.documents, phrases, ranking, recipe.settings.top_k)
+    return Decision(stage, features, ranking)

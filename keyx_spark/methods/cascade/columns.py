@@ -26,7 +26,9 @@ CHEAP_GROUPS = {
     "word classes": "first_noun first_verb last_noun last_participle",
 }
 RICH_GROUPS = {
-    "counts": "first_cohesion last_cohesion cohesion rarest_count sigma sentence_length bursts inflected",
+    "counts": (
+        "first_cohesion last_cohesion cohesion rarest_count sigma sentence_length bursts inflected"
+    ),
     "position": "position_share title lead heading sentence_start word_position title_words",
     "context": (
         "left_break left_link left_comma left_content right_break right_link right_comma "
@@ -44,8 +46,8 @@ RICH_GROUPS = {
     ),
     "word classes": (
         "first_name first_adjective first_participle first_adverb last_name last_adjective "
-        "last_verb inner_verb least_nominal left_noun left_adjective left_verb right_noun "
-        "right_adjective right_verb right_participle"
+        "last_verb inner_verb inner_participle last_adverb least_nominal left_noun left_adjective "
+        "left_verb right_noun right_adjective right_verb right_participle"
     ),
 }
 GATE_GROUPS = {"first stage": "gate gate_place gate_share"}

@@ -18,7 +18,7 @@ def explain(batch: Batch, recipe: Recipe) -> list[dict[str, Any]]:
     A reason is a group of features with its share of the log-odds, from XGBoost's SHAP values.
     """
     stage, features, chosen = decide(batch, recipe)
-    places = [stage.kept.row.tolist().index(row) for row in chosen.row]
+    places = [stage.kept.row.tolist().index(row) for row in chosen.top(recipe.settings.top_k).row]
     by_gate = _reasons(recipe.model.files[GATE_FILE], features[places], CHEAP_FEATURES)
     by_ranker = _reasons(recipe.model.files[RANKER_FILE], features[places], RANKER_FEATURES)
     explanations = []

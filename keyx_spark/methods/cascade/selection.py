@@ -9,6 +9,8 @@ from keyx_spark.text.documents import Documents
 
 # A single word is more likely a leftover of a better phrase than a keyphrase, below this score.
 _LONE_WORD_FROM = 0.2
+# Below this score, a phrase is dropped if it only pads a better one that never occurs without it.
+_PADDED_FROM = 0.1
 
 
 def distinct(documents: Documents, phrases: Array, ranking: Ranking, most: int) -> Ranking:
@@ -52,6 +54,9 @@ def _choose(
                 if _is_within(tokens, words, phrase, better):
                     stands = may_stand and phrase.count >= 2 * better.count
                     repeats |= not stands or _is_within(tokens, words, better, phrase)
+                elif ranking.score[i] < _PADDED_FROM and better.length > 1:
+                    is_padded = _is_within(tokens, words, better, phrase)
+                    repeats |= is_padded and phrase.count >= better.count
             if not repeats:
                 wanted[i], chosen[count] = True, ranking.row[i]
                 count += 1

@@ -37,6 +37,7 @@ def describe_words(
             row.least_nominal = min(row.least_nominal, word.noun + word.name + word.adjective)
             if phrase.token < j < phrase.token + phrase.length - 1:
                 row.inner_verb = max(row.inner_verb, word.verb)
+                row.inner_participle = max(row.inner_participle, word.participle)
         whole = 255 * content
         row.strength, row.pagerank = share_byte(strength, whole), share_byte(pagerank, whole)
         row.positionrank = share_byte(positionrank, whole)
@@ -52,6 +53,7 @@ def describe_words(
         row.first_name, row.first_adjective = first.name, first.adjective
         row.first_participle, row.first_adverb = first.participle, first.adverb
         row.last_name, row.last_adjective, row.last_verb = last.name, last.adjective, last.verb
+        row.last_adverb = last.adverb
         row.last_letters, row.last_hyphenated = last.length, last.shape & shape.HYPHENATED != 0
         if head.term >= 0:
             row.first_capital = word_rows[head.term].capitalised
@@ -71,7 +73,7 @@ def describe_documents(
     first: Array,
     rows: Array,
 ) -> None:
-    """Fill in where each phrase stands, and the kind of text: news has names, science rare words."""
+    """Fill in where each phrase stands, and the kind of text, such as news with its names."""
     for document in range(len(first) - 1):
         start, end = token_first[document], token_first[document + 1]
         title_end = lead_end = end
