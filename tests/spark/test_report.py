@@ -1,10 +1,16 @@
+import json
+import re
+
+import pytest
+
 from keyx_spark.cli.main import main
 from keyx_spark.report.contents import Failure, Phrase
 from keyx_spark.report.index_page import render_report
 from keyx_spark.spark.changes import digest
+from keyx_spark.spark.publishing import new_run
 from keyx_spark.spark.report import gather
 from keyx_spark.spark.report_samples import sample_documents
-from keyx_spark.spark.runs import Runs
+from keyx_spark.spark.runs import Runs, read_index
 from keyx_spark.spark.storage import Storage
 from tests.report.support import documents_frame, publish, result
 
@@ -61,3 +67,43 @@ def test_only_documents_whose_text_is_unchanged_are_sampled(spark):
 def test_the_output_must_be_a_page(tmp_path, capsys):
     assert main(["report", "index", "--out", str(tmp_path / "corpus.parquet")]) == 2
     assert ".html" in capsys.readouterr().err
+
+
+@pytest.mark.integration
+def test_the_report_of_a_real_run_marks_its_phrases_and_shows_their_topics(spark, tmp_path):
+    corpus, index, graph, out = (
+        str(tmp_path / name) for name in ("corpus.jsonl", "index", "graph", "report.html")
+    )
+    with open(corpus, "w") as file:
+        body = "😀😀 Coral reefs suffer from ocean warming. Coral reefs shelter fish."
+        body += " Ocean warming harms the fish stocks that feed coastal towns."
+        json.dump({"id": 7, "title": "😀 Marine life", "body": body}, file)
+    columns = ["--text-col", "body", "--title-col", "title"]
+    assert main(["index", corpus, index, *columns, "--method", "textrank"]) == 0
+    phrases = read_index(spark, index).first().keyphrases
+    first, second = phrases[0].key, "second"
+    tables = {
+        "phrases": ([("other", [first], 0)], "key string, aliases array<string>, topic int"),
+        "related": (
+            [(first, second, 0.5), (second, first, 0.5)],
+            "key string, related_key string, score double",
+        ),
+        "topics": (
+            [(0, 1, [(first, "one"), (second, "two")]), (1, 1, [])],
+            "topic int, documents long, phrases array<struct<key string, label string>>",
+        ),
+    }
+    with new_run(Runs(Storage(spark), graph, "graph")) as draft:
+        for name, (rows, schema) in tables.items():
+            draft.write(name, spark.createDataFrame(rows, schema).coalesce(1))
+        draft.publish({"index_run": "older", "counts": {"topics": 2}}, keep=1)
+
+    assert main(["report", index, "--out", out, "--corpus", corpus, "--graph", graph]) == 0
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    marked = {text.lower() for text in re.findall(r'in the document">(.*?)</mark>', page)}
+    assert phrases[0].text.lower() in marked
+    assert marked <= {phrase.text.lower() for phrase in phrases}
+    rows = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])["phrases"]
+    assert [row[0] for row in rows if row[-1] == 0] == [first]
+    assert page.count("<line ") == 1
+    assert "These topics come from another run" in page
