@@ -23,12 +23,12 @@ from keyx_spark.recipe import Recipe
 # Runs a job over the whole corpus, and returns its rows in order.
 Collect = Callable[[RowJob], Array]
 
-WORDS = Boosting(trees=30, leaves=16, learning_rate=0.3, least_weight=5)
-GATE = Boosting(trees=30, leaves=20, learning_rate=0.3, least_weight=2)
+WORDS = Boosting(trees=20, leaves=16, learning_rate=0.35, least_weight=5)
+GATE = Boosting(trees=24, leaves=16, learning_rate=0.35, least_weight=2)
 RANKER = Boosting(
-    trees=500,
+    trees=360,
     leaves=16,
-    learning_rate=0.05,
+    learning_rate=0.065,
     least_weight=3,
     feature_share=0.25,
     row_share=0.7,

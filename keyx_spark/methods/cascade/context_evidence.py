@@ -3,7 +3,7 @@
 import numpy as np
 
 from keyx_spark.kernels import Array, kernel, records
-from keyx_spark.methods.cascade.columns import matrix
+from keyx_spark.methods.cascade.columns import RICH_ROW, matrix
 from keyx_spark.methods.phrases.candidates import Candidates
 from keyx_spark.text import gap, role, shape
 from keyx_spark.text.documents import Documents
@@ -19,6 +19,7 @@ _MEANS = (
 )
 _AVERAGED = f"{_SHARES} {_MEANS}".split()
 _SUMS = records(**dict.fromkeys(_AVERAGED, "i4"))
+_COLUMNS = np.array([(RICH_ROW.names or ()).index(name) for name in _AVERAGED], np.uint8)
 _APART = 150  # tokens between two bursts
 _SCALE = np.array([255] * len(_SHARES.split()) + [1] * len(_MEANS.split()), np.float32)
 
@@ -29,29 +30,33 @@ def describe_context(
     """Fill in the rows of the deferred candidates, whose first-stage scores are `gate`."""
     row_of = np.full(len(candidates.rows) + 1, -1, np.int32)  # the last serves "no candidate"
     row_of[deferred] = np.arange(len(deferred))
-    owner = row_of[candidates.of_occurrence]
-    wanted = np.flatnonzero(owner >= 0)
-    occurrences, owner = candidates.occurrences.rows.take(wanted), owner[wanted]
-    counts, spellings = candidates.rows["count"][deferred], candidates.rows["spelling"][deferred]
+    occurrences, owner = candidates.occurrences.rows, row_of[candidates.of_occurrence]
+    phrases, sums = candidates.rows.take(deferred), np.zeros(len(rows), _SUMS)
+    _add_neighbours(documents.tokens, documents.words, occurrences, owner, phrases, sums)
+    _average(matrix(sums), phrases, matrix(rows))
+    _compare_rivals(occurrences, owner, phrases, gate, np.full(len(rows), -_APART), rows)
 
-    sums = np.zeros(len(rows), _SUMS)
-    _add_neighbours(documents.tokens, documents.words, occurrences, owner, spellings, sums)
-    means = matrix(sums).astype(np.float32) * _SCALE / counts[:, None].astype(np.float32)
-    columns = [rows.dtype.names.index(name) for name in _AVERAGED]
-    matrix(rows)[:, columns] = means.astype(np.uint8)
-    _compare_rivals(occurrences, owner, counts, gate, np.full(len(rows), -_APART), rows)
+
+@kernel
+def _average(sums: Array, phrases: Array, rows: Array) -> None:
+    for i in range(len(rows)):
+        share = 1.00001 / phrases[i].count  # so that a whole number stays one
+        for j in range(len(_COLUMNS)):
+            rows[i, _COLUMNS[j]] = int(sums[i, j] * share * _SCALE[j])
 
 
 @kernel
 def _add_neighbours(
-    tokens: Array, words: Array, occurrences: Array, owner: Array, spellings: Array, sums: Array
+    tokens: Array, words: Array, occurrences: Array, owner: Array, phrases: Array, sums: Array
 ) -> None:
     for i in range(len(occurrences)):
+        if owner[i] < 0:
+            continue
         total, start = sums[owner[i]], occurrences[i].token
         end = start + occurrences[i].length
         before = tokens[start].gap
         after = tokens[end].gap if end < len(tokens) else gap.NEW_BLOCK
-        total.inflected += occurrences[i].spelling != spellings[owner[i]]
+        total.inflected += occurrences[i].spelling != phrases[owner[i]].spelling
         total.sentence_start += before & gap.SENTENCE != 0
         total.heading += before & after & gap.BLOCK != 0
         total.left_comma += before & gap.COMMA != 0
@@ -91,19 +96,23 @@ def _add_neighbours(
 
 @kernel
 def _compare_rivals(
-    occurrences: Array, owner: Array, counts: Array, gate: Array, last_seen: Array, rows: Array
+    occurrences: Array, owner: Array, phrases: Array, gate: Array, last_seen: Array, rows: Array
 ) -> None:
     """Note the best deferred phrase that holds each one, lies within it, or overlaps it.
 
     Also count the bursts of each: the stretches of the document in which it occurs.
     """
     for i in range(len(occurrences)):
+        if owner[i] < 0:
+            continue
         end = occurrences[i].token + occurrences[i].length
         rows[owner[i]].bursts += end - last_seen[owner[i]] > _APART and rows[owner[i]].bursts < 32
         last_seen[owner[i]] = end
         for j in range(i + 1, len(occurrences)):
             if occurrences[j].token >= end:
                 break
+            if owner[j] < 0:
+                continue
             if occurrences[j].token == occurrences[i].token:
                 wide, narrow = owner[j], owner[i]
             else:
@@ -113,7 +122,7 @@ def _compare_rivals(
                     rows[narrow].overlap_score = max(rows[narrow].overlap_score, gate[wide])
                     continue
             inner, outer = rows[narrow], rows[wide]
-            share = min(255, int(255 * counts[wide] / counts[narrow]))
+            share = min(255, int(255 * phrases[wide].count / phrases[narrow].count))
             inner.wider_share = max(inner.wider_share, share)
             inner.wider_score = max(inner.wider_score, gate[wide])
             outer.narrower_score = max(outer.narrower_score, gate[narrow])

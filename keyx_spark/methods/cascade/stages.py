@@ -19,9 +19,11 @@ from keyx_spark.ragged import Ranking
 from keyx_spark.settings.extraction import ExtractionSettings
 from keyx_spark.text.reader import Batch
 
-# The first stage rejects all but a document's best candidates.
+# The first stage rejects all but a document's best candidates, and in the worse half of those,
+# the ones far behind the best.
 LEAST_KEPT = 40
 KEPT_PER_KEYPHRASE = 2.5
+LEAST_SHARE_OF_BEST = 0.05
 
 
 class FirstStage(NamedTuple):
@@ -47,6 +49,8 @@ def first_stage(
     cheap_rows = cheap_features(batch, candidates, word_rows, word_scores)
     most = max(LEAST_KEPT, int(KEPT_PER_KEYPHRASE * settings.top_k))
     kept = ragged.rank(candidates.first, gate.probabilities(matrix(cheap_rows))).top(most)
+    is_close = ragged.share_of_best(kept.score, kept.first) >= LEAST_SHARE_OF_BEST
+    kept = kept.keep(is_close | (ragged.places(kept.first) < most // 2))
     return FirstStage(word_rows, word_scores, candidates, cheap_rows, kept)
 
 

@@ -15,7 +15,7 @@ from keyx_spark.text.reader import Batch
 from keyx_spark.text.terms import Terms
 
 # The graph holds a document's most frequent terms; the others have 0 for its features.
-GRAPH_NODES = 32
+GRAPH_NODES = 20
 _TOLERANCE = 0.03
 
 
