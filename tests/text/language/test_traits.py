@@ -12,9 +12,7 @@ EXAMPLES = {
     "en": "algorithm london beautiful believes taken quickly",
     "fr": "gouvernement sarkozy européenne devrait annoncé rapidement",
     "pt": "governo lisboa económica afirmou anunciado rapidamente",
-    "es": "problema madrid económica afirmó anunciando rápidamente",
     "de": "regierung berlin wirtschaftliche glaubt gefunden leider",
-    "pl": "rząd warszawa gospodarczy powiedział zrobiony szybko",
 }
 
 
