@@ -26,12 +26,12 @@ def run(arguments: argparse.Namespace, values: dict[str, Any]) -> None:
     from keyx_spark.spark.storage import Storage
     from keyx_spark.spark.training import train
 
-    training, corpus, extraction, session = (group.pick(values) for group in SETTINGS)
+    training, extraction = TrainingSettings.pick(values), ExtractionSettings.pick(values)
     started = time.monotonic()
-    with spark_session("keyx train", conf=session.conf()) as spark:
+    with spark_session("keyx train", conf=SparkSettings.pick(values).conf()) as spark:
         storage = Storage(spark)
         check_model_folder(storage, arguments.out)
-        documents = read_corpus(spark, arguments.inputs, corpus, gold=True)
+        documents = read_corpus(spark, arguments.inputs, CorpusSettings.pick(values), gold=True)
         check_ids(documents)
         model = train(documents, extraction, training, storage.read_bytes)
         write_model(storage, arguments.out, model)
