@@ -4,60 +4,46 @@ scripts/build-lexicon makes them, and lexicons/README.md gives their sources.
 """
 
 import gzip
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from itertools import repeat
-from operator import itemgetter
 
 import msgpack
 import numpy as np
+
+from keyx_spark.text.language.word_table import Words, WordTable
 
 WORD_CLASSES = ("noun", "name", "adjective", "verb", "participle", "adverb")
 # Longest first. The empty suffix ends every word, so every look-up finds a row.
 SUFFIX_LENGTHS = (5, 4, 3, 2, 0)
 
 
-@dataclass(frozen=True)
 class Lexicon:
     """How often words belong to each class; an unknown word is judged by its longest suffix."""
 
-    word_rows: dict[str, int]
-    suffix_rows: dict[str, int]
-    shares: np.ndarray  # uint8 (words + suffixes, WORD_CLASSES): 1 is never and 255 always
-
-    @classmethod
-    def of(cls, words: list[str], suffixes: list[str], shares: np.ndarray) -> "Lexicon":
-        """`shares` has the words' rows, then the suffixes'."""
-        return cls(
-            dict(zip(words, range(len(words)), strict=True)),
-            dict(zip(suffixes, range(len(words), len(shares)), strict=True)),
-            shares,
-        )
+    def __init__(self, words: list[str], suffixes: list[str], shares: np.ndarray) -> None:
+        """`shares` is uint8 (words + suffixes, WORD_CLASSES): 1 is never and 255 always."""
+        self._words = WordTable(words)
+        self._suffixes = WordTable(suffixes, first_row=len(words))
+        self._shares = shares
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Lexicon":
         words, suffixes, shares = msgpack.unpackb(gzip.decompress(data))
         table = np.frombuffer(shares, np.uint8).reshape(-1, len(WORD_CLASSES))
-        return cls.of(words.split("\n"), suffixes.split("\n"), table)
+        return cls(words.split("\n"), suffixes.split("\n"), table)
 
-    def to_bytes(self) -> bytes:
-        parts = ["\n".join(self.word_rows), "\n".join(self.suffix_rows), self.shares.tobytes()]
-        return gzip.compress(msgpack.packb(parts), mtime=0)
-
-    def look_up(self, words: list[str]) -> np.ndarray:
-        """uint8 (len(words), WORD_CLASSES) for folded words."""
-        rows = np.fromiter(map(self.word_rows.get, words, repeat(-1)), np.int32, len(words))
+    def look_up(self, words: Words) -> np.ndarray:
+        """uint8 (words, WORD_CLASSES) for folded words."""
+        rows = self._words.rows(words)
         for length in SUFFIX_LENGTHS:
-            unknown = np.flatnonzero(rows < 0)
-            suffixes = map(suffix_getter(length), map(words.__getitem__, unknown.tolist()))
-            rows[unknown] = np.fromiter(map(self.suffix_rows.get, suffixes, repeat(-1)), np.int32)
-        return self.shares.take(rows, axis=0)
+            self._suffixes.fill_in(rows, words, length)
+        return self._shares.take(rows, axis=0)
 
 
-def suffix_getter(length: int) -> itemgetter:
-    """A function that gives a word's last `length` letters."""
-    return itemgetter(slice(-length, None) if length else slice(0))
+def lexicon_bytes(words: list[str], suffixes: list[str], shares: np.ndarray) -> bytes:
+    """The file that `Lexicon.from_bytes` reads."""
+    parts = ["\n".join(words), "\n".join(suffixes), shares.tobytes()]
+    return gzip.compress(msgpack.packb(parts), mtime=0)
 
 
 def bundled_lexicon(language: str) -> Lexicon | None:

@@ -4,8 +4,9 @@ import wordfreq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keyx_spark.text.language.lexicon import Lexicon
+from keyx_spark.text.language.lexicon import Lexicon, lexicon_bytes
 from keyx_spark.text.language.traits import Trait, word_traits
+from keyx_spark.text.language.word_table import Words
 
 # A noun, name, adjective, verb, participle and adverb.
 EXAMPLES = {
@@ -49,8 +50,8 @@ def test_missing_data_is_zero():
 
 def test_the_word_wins_and_then_the_longest_suffix():
     shares = np.arange(4, dtype=np.uint8).repeat(6).reshape(4, 6)
-    lexicon = Lexicon.from_bytes(Lexicon.of(["king"], ["", "ing", "ng"], shares).to_bytes())
-    assert lexicon.look_up(["king", "x", "making", "song"])[:, 0].tolist() == [0, 1, 2, 3]
+    lexicon = Lexicon.from_bytes(lexicon_bytes(["king"], ["", "ing", "ng"], shares))
+    assert lexicon.look_up(Words.of(["king", "x", "making", "song"]))[:, 0].tolist() == [0, 1, 2, 3]
 
 
 @given(st.lists(st.text()))
