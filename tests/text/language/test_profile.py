@@ -28,6 +28,7 @@ PLURALS = {
     "pt": "eleição:eleições jovem:jovens animal:animais papel:papéis ano:anos país:países",
     "es": "luz:luces ciudad:ciudades año:años país:países imagen:imágenes región:regiones",
     "de": "Haus:Häuser Auto:Autos Problem:Probleme Firma:Firmen Netzwerk:Netzwerke",
+    "ko": "학습:학습은 국가:국가가 결과:결과를 전문가:전문가들에게는 학교:학교에서 AI:AI의",
 }
 
 
