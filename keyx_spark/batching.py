@@ -1,6 +1,10 @@
 """Sorts the caller's texts into batches of one language and of bounded size."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, compress
+from operator import not_
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -15,6 +19,7 @@ BATCH_CHARACTERS = 200_000
 BATCH_DOCUMENTS = 2048
 
 TOO_LARGE = f"The text is larger than {MAX_DOCUMENT_BYTES >> 20} MiB. Split it."
+_TEXT_TYPES = (str, bytes, bytearray)
 
 
 class Texts(NamedTuple):
@@ -54,32 +59,39 @@ def sort_texts(
     else:
         raise UsageError(f"There are {len(texts)} texts but {len(languages)} languages.")
 
-    readable: dict[int, str] = {}
-    refusals = []
+    rows, strings, refusals = _readable(texts, codes)
+    codes = [codes[row] for row in rows]
+    detected = iter(detect_languages(list(compress(strings, map(not_, codes)))))
+    by_language: defaultdict[str, list[int]] = defaultdict(list)
+    for i, code in enumerate(codes):
+        by_language[code or next(detected)].append(i)
+    batches = [
+        batch
+        for language, own in by_language.items()
+        for batch in _cut(Texts(language, [rows[i] for i in own], [strings[i] for i in own]))
+    ]
+    return batches, refusals
+
+
+def _readable(
+    texts: Sequence[Any], codes: list[str | None]
+) -> tuple[list[int], list[str], list[Refusal]]:
+    """The rows that hold a text, their texts as strings, and the other rows."""
+    rows, strings, refusals = [], [], []
+    surely_small = MAX_DOCUMENT_BYTES // 4
     for row, text in enumerate(texts):
-        if isinstance(text, str | bytes | bytearray):
-            if len(text) > MAX_DOCUMENT_BYTES // 4 and _is_too_large(text):
+        if isinstance(text, _TEXT_TYPES):
+            if len(text) > surely_small and _is_too_large(text):
                 refusals.append(Refusal(row, "too_large", TOO_LARGE, codes[row]))
             else:
-                readable[row] = text if isinstance(text, str) else text.decode(errors="replace")
+                rows.append(row)
+                strings.append(text if isinstance(text, str) else text.decode(errors="replace"))
         elif text is None or str(text) in ("nan", "<NA>"):
             refusals.append(Refusal(row, "empty", "The text is null.", codes[row]))
         else:
             detail = f"The text is of type {type(text).__name__}. Give a string."
             refusals.append(Refusal(row, "error", detail, codes[row]))
-
-    unknown = [row for row in readable if codes[row] is None]
-    for row, code in zip(unknown, detect_languages([readable[r] for r in unknown]), strict=True):
-        codes[row] = code
-    by_language: dict[Any, list[int]] = {}
-    for row in readable:
-        by_language.setdefault(codes[row], []).append(row)
-    batches = [
-        Texts(language, part, [readable[row] for row in part])
-        for language, rows in by_language.items()
-        for part in _cut(rows, readable)
-    ]
-    return batches, refusals
+    return rows, strings, refusals
 
 
 def _is_too_large(text: str | bytes | bytearray) -> bool:
@@ -88,11 +100,12 @@ def _is_too_large(text: str | bytes | bytearray) -> bool:
     return len(text) > MAX_DOCUMENT_BYTES
 
 
-def _cut(rows: list[int], texts: dict[int, str]) -> Iterator[list[int]]:
-    start = size = 0
-    for i, row in enumerate(rows):
-        size += len(texts[row])
-        if i > start and (size > BATCH_CHARACTERS or i - start == BATCH_DOCUMENTS):
-            yield rows[start:i]
-            start, size = i, len(texts[row])
-    yield rows[start:]
+def _cut(whole: Texts) -> Iterator[Texts]:
+    """Batches within both bounds. A text that exceeds them is a batch of its own."""
+    before = list(accumulate(map(len, whole.texts), initial=0))
+    start = 0
+    while start < len(whole.rows):
+        fitting = bisect_right(before, before[start] + BATCH_CHARACTERS) - 1
+        end = min(max(fitting, start + 1), start + BATCH_DOCUMENTS)
+        yield Texts(whole.language, whole.rows[start:end], whole.texts[start:end])
+        start = end

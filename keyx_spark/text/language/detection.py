@@ -1,7 +1,7 @@
 """Which language a text is in, from a sample whose size does not depend on the text's.
 
-Three kinds of evidence, cheapest first: words that only English has; the CLD2 library, where it is
-sure; and, since CLD2 guesses wildly on short texts, how likely the words are in each language.
+Three kinds of evidence, cheapest first: a vote of the words on English; the CLD2 library, where it
+is sure; and, since CLD2 guesses wildly on short texts, how likely the words are in each language.
 """
 
 import re
@@ -10,37 +10,25 @@ from itertools import repeat
 import pycld2
 
 from keyx_spark.text.language.codes import UNDETERMINED, language_code
+from keyx_spark.text.language.english import FOREIGN_MARKERS, are_plainly_english
 from keyx_spark.text.language.folding import fold
 from keyx_spark.text.language.frequency import STEPS_PER_ZIPF, word_frequencies
-from keyx_spark.text.language.sampling import WINDOW_STARTS, prose, sample, without_markup
+from keyx_spark.text.language.sampling import prose, sample, without_markup
 
-_ENGLISH = """
-the and with that this from which are were have has been not it its be they their you your our can
-when what how should would about after into than these between using said
-"""
-_FOREIGN = """
-le la les de des du un une et est je il nous vous pas ne que qui pour dans sur avec au mon
-der die das den dem ein eine und ist ich sie wir nicht mit von zu auf im bitte wird
-el los las del una es por para con en se mi muy da dos um uma com em na ao meu
-lo gli di della che sono het een van niet ik dat op voor nie jest och att yang dan
-"""
-_ENGLISH_MARKERS = frozenset(_ENGLISH.split())
-_FOREIGN_MARKERS = frozenset(_FOREIGN.split())
-# The lower-case letter tells English prose from a quoted name such as "Lord of the Rings".
-_ENGLISH_PROSE = re.compile(f" (?:{'|'.join(_ENGLISH.split())})\\s+[a-z]")
 # Weighed even if CLD2 does not propose them.
 _USUAL_LATIN = ("fr", "de", "es", "pt", "it", "nl")
 _USUAL_CYRILLIC = ("ru", "uk", "bg")
 
+_TEXTS_AT_ONCE = 512
 _SHORT_TEXT = 256
-_NARROW, _GLANCE, _WIDE = 64, 200, 600  # characters in each of a sample's windows
+_NARROW, _WIDE = 64, 600  # characters in each of a sample's windows
 _FEW_WORDS = 12
 _FEWEST_WORDS_WITHOUT_LIST = 5
 _SURE_BYTES, _SURE_PERCENT, _SURE_SCORE = 140, 95, 400  # in CLD2's terms
 _UNLISTED = round(2.2 * STEPS_PER_ZIPF)  # the frequency lists end at Zipf 3
 _ENGLISH_HEAD_START = round(2.5 * STEPS_PER_ZIPF)  # English unless 300 times less likely
 _CLEAR_LEAD = 12 * STEPS_PER_ZIPF
-_MOSTLY_LISTED = 0.75
+_MOSTLY_LISTED, _NEARLY_ALL_LISTED = 0.75, 0.9
 _LEAST_SHARE_OF_OTHER_SCRIPT = 0.4  # of the bytes; such texts quote many terms in Latin letters
 
 _ONLY_LETTERS = bytes(b | 32 if bytes([b]).isalpha() else 32 for b in range(256))
@@ -54,36 +42,38 @@ _OTHER_SCRIPT_RUN = re.compile(
 
 def detect_languages(texts: list[str]) -> list[str]:
     """Each text's language code: `en` for undecidable Latin letters, `und` for unknown scripts."""
-    return list(map(_detect, texts))
+    codes: list[str] = []
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        bodies = [
+            without_markup(text) if "<" in text[:8] or "</" in text[-100:] else text
+            for text in texts[start : start + _TEXTS_AT_ONCE]
+        ]
+        samples = [prose(sample(body, _NARROW)) for body in bodies]
+        codes += [
+            "en" if is_english else _detect(body, narrow)
+            for body, narrow, is_english in zip(
+                bodies, samples, are_plainly_english(samples), strict=True
+            )
+        ]
+    return codes
 
 
-def _detect(text: str) -> str:
-    if "</" in text[-100:] or "<" in text[:8]:
-        text = without_markup(text)
-    if len(text) <= _SHORT_TEXT:
-        return _judge(sample(text, _NARROW))[0]
-    if _is_english_throughout(text):
-        return "en"
-    narrow = sample(text, _NARROW)
-    if code := _sure_guess(narrow):
+def _detect(text: str, narrow_sample: str) -> str:
+    if code := _sure_guess(narrow_sample):
         return code
-    code, is_clear = _judge(narrow)
-    return code if is_clear else _judge(sample(text, _WIDE))[0]
-
-
-def _is_english_throughout(text: str) -> bool:
-    length = len(text)
-    width = min(_GLANCE, length // 5)
-    for share in WINDOW_STARTS:
-        start = int(length * share)
-        if not _ENGLISH_PROSE.search(text, start, start + width):
-            return False
-    return True
+    if len(text) <= _SHORT_TEXT:
+        return _judge(narrow_sample)[0]
+    wide_sample = prose(sample(text, _WIDE))
+    if narrow_sample.isascii() and are_plainly_english([wide_sample])[0]:
+        return "en"
+    code, is_clear = _judge(narrow_sample)
+    return code if is_clear else _judge(wide_sample)[0]
 
 
 def _sure_guess(text: str) -> str | None:
     """CLD2's answer if it is sure of a language other than English, which it favours."""
-    if text.isascii():  # mostly formulas, tables or code in an English text
+    # Plain ASCII is mostly formulas, tables or code in an English text.
+    if text.isascii() or len(text.encode(errors="replace")) < _SURE_BYTES:
         return None
     try:
         is_reliable, size, ((_, tag, percent, score), *_) = pycld2.detect(text)
@@ -95,7 +85,6 @@ def _sure_guess(text: str) -> str | None:
 
 def _judge(text: str) -> tuple[str, bool]:
     """A sample's language, and whether a larger sample is unlikely to change it."""
-    text = prose(text)
     if text.isascii():
         return _judge_latin(text.encode().translate(_ONLY_LETTERS).decode().split())
     text = fold(text, UNDETERMINED)
@@ -119,18 +108,17 @@ def _judge_other_script(runs: list[str]) -> str:
 
 def _judge_latin(words: list[str]) -> tuple[str, bool]:
     is_long = len(words) >= 2 * _FEW_WORDS
-    looks_foreign = not (_FOREIGN_MARKERS.isdisjoint(words) and "".join(words).isascii())
+    looks_foreign = not (FOREIGN_MARKERS.isdisjoint(words) and "".join(words).isascii())
     if not looks_foreign:
-        if len(_ENGLISH_MARKERS.intersection(words)) * _FEW_WORDS >= len(words):
-            return "en", is_long
-        # Single letters are mostly variables and initials, yet are words in many languages.
-        words = [word for word in words if len(word) > 1]
-        if not words or _listed_share(words, "en") >= _MOSTLY_LISTED:
-            return "en", len(words) >= 2 * _FEW_WORDS
+        words = [word for word in words if len(word) > 1]  # variables and initials say nothing
+        if not words:
+            return "en", False
 
     # Wild guesses about English jargon would each load a language's frequency list.
     guess = _guess(words, best_effort=looks_foreign)
-    rivals = dict.fromkeys(("en", guess, *_USUAL_LATIN))
+    fits_guess = len(words) >= _FEW_WORDS and _listed_share(words, guess) >= _NEARLY_ALL_LISTED
+    others = () if fits_guess and guess != "en" else _USUAL_LATIN
+    rivals = dict.fromkeys(("en", guess, *others))
     scores = {code: _likelihood(words, code) for code in rivals if word_frequencies(code)}
     scores["en"] += _ENGLISH_HEAD_START
     best = max(scores, key=scores.__getitem__)

@@ -3,9 +3,9 @@
 import html
 import re
 
-# Where the windows start, as shares of the text. Titles, headers and abstracts come before the
+# Where the windows start, in hundredths of the text. Titles, headers and abstracts come before the
 # first, and are often in English whatever the body is in.
-WINDOW_STARTS = (0.35, 0.58, 0.8)
+_WINDOW_STARTS = (35, 58, 80)
 _SHORTEST_BODY = 30
 _LONGEST_MARKUP = 1 << 16
 
@@ -28,8 +28,9 @@ def sample(text: str, width: int) -> str:
     """Three windows of `width` characters, or a short text without its heading."""
     length = len(text)
     if length > 4 * width:
-        starts = [int(length * share) for share in WINDOW_STARTS]
-        return " ".join([text[start : start + width] for start in starts])
+        first, second, third = _WINDOW_STARTS
+        a, b, c = length * first // 100, length * second // 100, length * third // 100
+        return f"{text[a : a + width]} {text[b : b + width]} {text[c : c + width]}"
     if "\n" not in text:
         return text
     heading_end = text.rfind("\n", 0, max(0, min(length * 3 // 5, length - _SHORTEST_BODY)))

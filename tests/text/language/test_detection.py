@@ -29,7 +29,12 @@ SHORT_TEXTS = {
         "L'énergie solaire",
         "Le film The Lord of the Rings est sorti hier en France",
     ],
-    "de": ["Der Drucker funktioniert nicht", "Passwort vergessen", "DAS WETTER IST SCHÖN"],
+    "de": [
+        "Der Drucker funktioniert nicht",
+        "Passwort vergessen",
+        "Passwort vergessen https://example.org/how-to-reset-the-password-of-your-account",
+        "DAS WETTER IST SCHÖN",
+    ],
     "es": ["El gato duerme", "No puedo iniciar sesión", "¿Dónde está la estación?"],
     "pt": ["A impressora não funciona"],
     "it": ["La stampante non funziona"],
@@ -94,6 +99,13 @@ def test_an_english_abstract_or_quotation_does_not_outweigh_the_body():
     english, french = PARAGRAPHS["en"], PARAGRAPHS["fr"]
     texts = [english + french * 3, french * 3 + english + french * 3, french * 6 + english]
     assert detect_languages(texts) == ["fr"] * 3
+
+
+def test_a_language_does_not_depend_on_the_other_texts():
+    texts = [text for texts in SHORT_TEXTS.values() for text in texts] + [*PARAGRAPHS.values()]
+    alone = [detect_languages([text])[0] for text in texts]
+    assert detect_languages(texts * 20) == alone * 20
+    assert detect_languages(texts[::-1]) == alone[::-1]
 
 
 @given(st.text(st.characters(), max_size=400), st.sampled_from([1, 30]))
