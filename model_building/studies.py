@@ -67,7 +67,7 @@ def leave_out(folder: Path) -> dict[str, float]:
 
 
 def learning_curve(folder: Path) -> dict[str, float]:
-    """F1@10 on hulth2003.dev, after adapting a model that never saw Hulth to its first documents."""
+    """F1@10 on hulth2003.dev, after adapting a model that never saw Hulth to some of it."""
     start = _train(
         {name: documents for name, documents in _corpora(folder).items() if name != "hulth2003"}
     )

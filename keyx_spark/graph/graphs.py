@@ -44,7 +44,7 @@ class Graphs(NamedTuple):
         return int(ragged.sizes(self.first).max(initial=0))
 
     def connected(self) -> Array:
-        """Whether each node counts. The papers ignore isolated ones; a graph of only those stays."""
+        """Whether each node counts: the papers ignore isolated ones, unless all are."""
         edgeless = ragged.sizes(self.edge_first[self.first]) == 0
         return (self.degree > 0) | ragged.spread(edgeless, self.first)
 

@@ -16,7 +16,8 @@ from keyx_spark.model.keyword_classifier import (
     can_balance,
     fit_keyword_classifier,
 )
-from keyx_spark.model.rows import FULL, HALVES
+from keyx_spark.model.rows import HALVES
+from keyx_spark.model.views import FULL
 from keyx_spark.recipe import Recipe
 
 ADDED = Boosting(

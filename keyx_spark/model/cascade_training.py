@@ -17,7 +17,8 @@ from keyx_spark.methods.cascade.memory import ENTRY, Memory, added, worth_keepin
 from keyx_spark.model.boosting import Boosting, fit_trees
 from keyx_spark.model.folder import GATE_FILE, MEMORY_FILE, RANKER_FILE, WORDS_FILE, array_bytes
 from keyx_spark.model.forest import Forest
-from keyx_spark.model.rows import FULL, HALVES, GateRows, RankerRows, RowJob, WordingRows, WordRows
+from keyx_spark.model.rows import HALVES, GateRows, RankerRows, RowJob, WordingRows, WordRows
+from keyx_spark.model.views import FULL
 from keyx_spark.recipe import Recipe
 
 # Runs a job over the whole corpus, and returns its rows in order.
@@ -99,7 +100,10 @@ def fold_of(rows: Array, folds: int) -> Array:
 
 def corpus_weights(rows: Array) -> Array:
     """A row counts less by the square root of its corpus's size, lest a small corpus drown."""
-    documents = np.bincount(rows["source"][rows["place"] == 0], minlength=rows["source"].max() + 1)
+    documents = np.bincount(
+        rows["source"][(rows["place"] == 0) & (rows["view"] == FULL)],
+        minlength=rows["source"].max() + 1,
+    )
     weights = 1 / np.sqrt(np.maximum(documents, 1))
     return (weights * documents.sum() / max((weights * documents).sum(), 1e-9))[rows["source"]]
 

@@ -1,6 +1,6 @@
 """Labelled feature rows: the part of training that runs on the workers, once for each forest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -25,31 +25,14 @@ from keyx_spark.methods.cascade.word_features import word_features
 from keyx_spark.methods.cascade.wordings import gold_wordings, of_kind, wording_keys
 from keyx_spark.model.forest import Forest
 from keyx_spark.model.gold import Gold, read_gold
+from keyx_spark.model.views import VIEWS
 from keyx_spark.recipe import Recipe
 from keyx_spark.text.hashing import BASE
-from keyx_spark.text.language.traits import Trait
 from keyx_spark.text.reader import Batch, Reader
 
 # A document's rows come from forests that were fitted without its half of the documents.
 HALVES = 2
 
-
-class View(NamedTuple):
-    """A further way in which some documents are read, so that texts like that rank well too."""
-
-    one_in: int = 1
-    hidden: tuple[Trait, ...] = ()  # hiding any also hides the lexical memory
-    recase: Callable[[str], str] = str
-
-
-VIEWS = (
-    View(),
-    View(3, hidden=tuple(trait for trait in Trait if trait != Trait.FREQUENCY)),
-    View(13, hidden=tuple(Trait)),
-    View(7, recase=str.lower),
-    View(17, recase=str.upper),
-)
-FULL = 0  # the first view, of every document as it is
 # Of a long document's words or candidates, about this many that are not gold are kept.
 _SAMPLED_ROWS = 150
 _LIKELY_WORD = 0.03
@@ -127,15 +110,15 @@ class RowJob:
     def _batches(
         self, labelled: Labelled, reader: Reader
     ) -> Iterator[tuple[int, int, Array, Batch]]:
-        for view, (one_in, hidden, recase) in enumerate(VIEWS[: self.views]):
+        for number, view in enumerate(VIEWS[: self.views]):
             for half in range(HALVES):
-                takes_part = labelled.document // HALVES % one_in == 0
+                takes_part = labelled.document // HALVES % view.one_in == 0
                 members = np.flatnonzero(takes_part & (labelled.document % HALVES == half))
-                texts = [labelled.texts[i] for i in members]
+                texts = [view.part_of(labelled.texts[i]) for i in members]
                 languages = [labelled.languages[i] for i in members]
                 for part in sort_texts(texts, languages, self.recipe.language)[0]:
-                    batch = reader.read(list(map(recase, part.texts)), part.language)
-                    yield view, half, members[part.rows], _hiding(batch, hidden)
+                    batch = reader.read(list(map(view.recase, part.texts)), part.language)
+                    yield number, half, members[part.rows], view.hiding(batch)
 
 
 @dataclass(frozen=True)
@@ -220,15 +203,6 @@ class WordingRows(RowJob):
         order = np.argsort(owner, kind="stable")
         first = owner[order].searchsorted(np.arange(len(terms.first)))
         return Found(first, np.zeros(0), label[order], 1.0, keys[order, None], expected[order])
-
-
-def _hiding(batch: Batch, traits: tuple[Trait, ...]) -> Batch:
-    if not traits:
-        return batch
-    words = batch.documents.words.copy()
-    for trait in traits:
-        words[trait.name.lower()] = 0
-    return batch._replace(documents=batch.documents._replace(words=words))
 
 
 def _sampled(rows: Array, first: Array, label: Array) -> Array:
