@@ -55,9 +55,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, values: dict[str, Any]) -> None:
     values = _with_plurals(values, arguments)
     settings, training = EvaluationSettings.pick(values), TrainingSettings.pick(values)
-    if not settings.cross_validate and ("classifier" in arguments or "adapt" in arguments):
+    idle = [name for name in ("folds", "classifier", "adapt", "cascade") if name in arguments]
+    if idle and not settings.cross_validate:
         raise UsageError(
-            "Training settings take effect only with --cross-validate. To score a model that is "
+            f"--{idle[0]} takes effect only with --cross-validate. To score a model that is "
             "already trained, name it with --model."
         )
     classifiers = [

@@ -97,6 +97,8 @@ def _system(evaluation: Evaluation, index: int) -> Record:
         return float(Figures.f1(counts, _counted(counts, [measure]), pooled).values()[0])
 
     sources = np.array([source for source, _ in evaluation.tally.keys])
+    counted = _counted(evaluation.counts([plan.headline], index), [plan.headline])[:, 0]
+    by_input = [counted & (sources == source) for source in range(len(inputs))]
     return {
         "name": system.name,
         "settings": asdict(system.settings) if system.settings else None,
@@ -104,7 +106,7 @@ def _system(evaluation: Evaluation, index: int) -> Record:
         "predictions": system.predictions,
         "statuses": dict(sorted(evaluation.tally.statuses[index].items())),
         "f1": f1(plan.headline),
-        "f1_by_input": [f1(plan.headline, sources == source) for source in range(len(inputs))],
+        "f1_by_input": [f1(plan.headline, rows) if rows.any() else None for rows in by_input],
         "f1_by_k": [{"k": measure.k, "f1": f1(measure)} for measure in plan.curve],
         "scores": _scores(evaluation, index),
         "bootstrap": None,

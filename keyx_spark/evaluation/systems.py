@@ -41,7 +41,8 @@ def list_systems(
     """
     varied = evaluation.models or evaluation.thresholds or evaluation.word_counts
     wants_method = varied or evaluation.cross_validate or not evaluation.predictions
-    default = "three-way" if evaluation.thresholds and not evaluation.models else extraction.method
+    wants_model = evaluation.models or evaluation.cross_validate
+    default = "three-way" if evaluation.thresholds and not wants_model else extraction.method
     methods = _distinct(evaluation.methods or ([default] if wants_method else []))
     for name, users in [
         ("models", TRAINED_METHODS),

@@ -18,6 +18,10 @@ def _interval(bounds: list[float] | None, sign: str = "") -> str:
     return f"{bounds[0]:{sign}.1f} to {bounds[1]:{sign}.1f}" if bounds else ""
 
 
+def _f1(value: float | None) -> str:
+    return "no gold" if value is None else f"{value:.1f}"
+
+
 def score_table(summary: Record, match: str, gold: str, whole_lists: bool = False) -> Table:
     rows = []
     for system in summary["systems"]:
@@ -64,7 +68,7 @@ def comparison_tables(summary: Record) -> list[Table]:
         tables.append(Table(title, ["system", label, "difference", "p", "verdict"], rows))
     if len(summary["inputs"]) > 1:
         rows = [
-            [path, *(f"{system['f1_by_input'][source]:.1f}" for system in ranked)]
+            [path, *(_f1(system["f1_by_input"][source]) for system in ranked)]
             for source, path in enumerate(summary["inputs"])
         ]
         tables.append(Table(f"{basis} by input", ["input", *(s["name"] for s in ranked)], rows))

@@ -19,6 +19,7 @@ from keyx_spark.evaluation.summary import Evaluation
 from keyx_spark.evaluation.systems import System
 from keyx_spark.evaluation.tally import Tally, merge
 from keyx_spark.recipe import Recipe
+from keyx_spark.results import MAX_DOCUMENT_BYTES
 from keyx_spark.settings.corpus import CorpusSettings
 from keyx_spark.settings.evaluation import EvaluationSettings
 from keyx_spark.settings.extraction import ExtractionSettings
@@ -69,9 +70,17 @@ def evaluate(
     by_fold = train_folds(corpus, seen, folds, training) if folds > 1 else {0: models}
     scorer = spark.sparkContext.broadcast(Scorer(plan, systems, recipe))
     tally = _tally(assign_folds(scored, folds, training.seed), text_bytes, scorer, by_fold)
-    sample = corpus.orderBy(F.xxhash64("text"), "id").limit(DENSITY_DOCUMENTS)
-    rows = keyword_rows(sample, recipe) if with_features else None
+    rows = _feature_rows(corpus, recipe) if with_features else None
     return Evaluation(inputs, settings, plan, systems, given, tally, training.seed, notes, rows)
+
+
+def _feature_rows(corpus: DataFrame, recipe: Recipe) -> pa.Table | None:
+    """None if no document has both text and gold: predictions are scored even without texts."""
+    has_text = F.octet_length("text").between(1, MAX_DOCUMENT_BYTES)
+    usable = corpus.where(has_text & (F.size("keyphrases") > 0))
+    if usable.isEmpty():
+        return None
+    return keyword_rows(usable.orderBy(F.xxhash64("text"), "id").limit(DENSITY_DOCUMENTS), recipe)
 
 
 def _labelled(whole: DataFrame, columns: CorpusSettings) -> tuple[DataFrame, int, list[str]]:

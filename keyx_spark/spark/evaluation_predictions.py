@@ -60,8 +60,14 @@ def _select(table: DataFrame, path: str, id_col: str, needed: str) -> DataFrame:
 
     def read(name: str) -> DataFrame:
         kind = types[name]
-        nested = isinstance(kind, T.ArrayType) and isinstance(kind.elementType, T.StructType)
-        settings = replace(blank, keyphrases_col=f"{name}.text" if nested else name)
+        item = kind.elementType if isinstance(kind, T.ArrayType) else None
+        fields = item.names if isinstance(item, T.StructType) else []
+        if fields and "text" not in map(str.casefold, fields):
+            raise DataError(
+                f"In the predictions {path}, the items of {name!r} have the fields "
+                f"{', '.join(fields)}. Rename the phrase's field to 'text'."
+            )
+        settings = replace(blank, keyphrases_col=f"{name}.text" if fields else name)
         lists = select_corpus(table, settings, gold=True, name=path)
         return lists.select(F.col("id").cast("string"), F.col("keyphrases").alias(name))
 

@@ -55,6 +55,13 @@ def test_documents_without_present_gold_are_left_out_of_those_figures_only(summa
     assert summary["systems"][0]["bootstrap"] is None
 
 
+def test_an_input_with_nothing_to_score_has_no_figure(summary_of):
+    documents = [DOCUMENTS[0], Document(1, "other", "Nothing here.", "en", ["graph"])]
+    summary = summary_of(documents, {"a": [BOTH, ONE]}, k=[2], gold="present")
+    assert summary["systems"][0]["f1_by_input"] == [100, None]
+    assert comparison_tables(summary)[-1].rows == [["corpus-0", "100.0"], ["corpus-1", "no gold"]]
+
+
 def test_only_a_real_difference_is_called_one(summary_of):
     summary = summary_of(DOCUMENTS, ANSWERS, k=[2], baseline_f1=45)
     ranking, baseline, by_input = comparison_tables(summary)

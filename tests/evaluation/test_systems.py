@@ -13,6 +13,7 @@ from keyx_spark.settings.extraction import ExtractionSettings
         ({"predictions": ["a", "a"]}, ["a"]),
         ({"predictions": ["a"], "methods": ["kcore"]}, ["kcore", "a"]),
         ({"thresholds": [0.1, 0.4]}, ["three-way, Th 0.1", "three-way, Th 0.4"]),
+        ({"thresholds": [0.1], "cross_validate": True}, ["cascade, 10-fold, Th 0.1"]),
         (
             {"methods": ["supervised", "degext"], "models": ["bundled", "mine"]},
             ["supervised, bundled", "supervised, mine", "degext"],

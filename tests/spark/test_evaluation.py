@@ -87,6 +87,7 @@ def test_methods_sweeps_and_predictions_score_as_they_do_alone(corpus, tmp_path,
             marks=pytest.mark.integration,
         ),
         ({"id": [1], "keywords": [["a"]]}, "--match keywords"),
+        ({"id": [1], "keyphrases": [[{"phrase": "a"}]]}, "Rename the phrase's field"),
     ],
 )
 def test_unusable_predictions_are_refused(corpus, tmp_path, capsys, columns, message):
@@ -109,6 +110,19 @@ def test_an_index_and_a_csv_file_score_like_the_method_that_wrote_them(corpus, t
     assert [system["f1"] for system in ready] == [direct["f1"]] * 2
     assert [system["against_best"]["p"] for system in ready] == [1, 1]
     assert figure(ready[0], "keywords", None) == figure(direct, "keywords", None)
+
+
+def test_predictions_are_scored_against_gold_without_texts(tmp_path, capsys):
+    gold = write(tmp_path / "gold.parquet", id=[1], text=[""], keyphrases=[["graphs", "trees"]])
+    predictions = write(tmp_path / "theirs.parquet", id=[1], keyphrases=[["graphs", "roots"]])
+    assert main(["evaluate", gold, "--predictions", predictions, "--k=2", "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
+    assert (summary["systems"][0]["f1"], summary["feature_densities"]) == (50, [])
+
+
+def test_folds_without_cross_validation_are_refused(corpus, capsys):
+    assert main(["evaluate", corpus, "--folds", "5"]) == 2
+    assert "--folds takes effect only with --cross-validate" in capsys.readouterr().err
 
 
 def test_no_file_but_an_evaluation_is_replaced(corpus, tmp_path, capsys):
