@@ -9,7 +9,7 @@ from keyx_spark.model.folder import Model
 from keyx_spark.settings.corpus import CorpusSettings
 from keyx_spark.settings.extraction import ExtractionSettings
 from keyx_spark.settings.spark import SparkSettings
-from keyx_spark.settings.training import TrainingSettings
+from keyx_spark.settings.training import ADAPTED_BELOW, TrainingSettings
 
 SETTINGS = (TrainingSettings, CorpusSettings, ExtractionSettings, SparkSettings)
 
@@ -36,7 +36,8 @@ def run(arguments: argparse.Namespace, values: dict[str, Any]) -> None:
         model = train(documents, extraction, training, storage.read_bytes)
         write_model(storage, arguments.out, model)
     print(_summary(model, time.monotonic() - started))
-    print(f"The model is in {printable(arguments.out)}. Use it with --model.")
+    flags = "--model" if model.has_cascade else "--method supervised --model"
+    print(f"The model is in {printable(arguments.out)}. Use it with {flags}.")
 
 
 def _summary(model: Model, seconds: float) -> str:
@@ -47,6 +48,15 @@ def _summary(model: Model, seconds: float) -> str:
         lines.append(f"Left out {facts['unusable_documents']:,} without gold, empty or too large.")
     if facts["sampled_out"]:
         lines.append(f"Left out {facts['sampled_out']:,} by sampling, to stay within --max-rows.")
+    if model.has_cascade and facts.get("known_documents"):
+        lines.append(
+            f"The cascade left out {facts['known_documents']:,} that the starting model was "
+            "trained on. To learn from those again, train with --no-adapt."
+        )
     if facts.get("added_trees") == 0:
-        lines.append("The cascade is unchanged: adapting it did not help on held-out documents.")
+        lines.append(
+            "The cascade is unchanged: adapting showed no clear gain on held-out documents."
+        )
+    if model.has_cascade and "adapted_from" not in facts and facts["documents"] < ADAPTED_BELOW:
+        lines.append("That is few for a new cascade. Compare it with one trained with --adapt.")
     return "\n".join(lines)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from keyx_spark import ragged
+from keyx_spark.errors import DataError
 from keyx_spark.kernels import Array
 from keyx_spark.methods.cascade.columns import RANKER_FEATURES
 from keyx_spark.methods.cascade.memory import Memory
@@ -11,11 +12,7 @@ from keyx_spark.model.boosting import Boosting, fit_trees
 from keyx_spark.model.cascade_training import Collect, collect_ranker_rows, fold_of, with_memory
 from keyx_spark.model.folder import MEMORY_FILE, RANKER_FILE, array_bytes
 from keyx_spark.model.forest import Forest
-from keyx_spark.model.keyword_classifier import (
-    KeywordClassifier,
-    can_balance,
-    fit_keyword_classifier,
-)
+from keyx_spark.model.keyword_classifier import KeywordClassifier, fit_keyword_classifier
 from keyx_spark.model.rows import HALVES
 from keyx_spark.model.views import FULL
 from keyx_spark.recipe import Recipe
@@ -25,6 +22,10 @@ ADDED = Boosting(
 )
 _TREE_COUNTS = (10, 40, 120)
 _FOLDS = 4
+# Among a few documents, chance alone often shows a gain. One that counts is this many standard
+# errors, over at least this many documents.
+_CLEAR_GAIN = 1.5
+_LEAST_DOCUMENTS = 5
 
 
 def adapt_cascade(collect: Collect, recipe: Recipe, seed: int) -> tuple[dict[str, bytes], int]:
@@ -36,8 +37,10 @@ def adapt_cascade(collect: Collect, recipe: Recipe, seed: int) -> tuple[dict[str
     rows, sightings = collect_ranker_rows(
         collect, recipe, (parts.words,) * HALVES, (parts.gate,) * HALVES
     )
-    rows = rows[rows["view"] == FULL]
-    if not rows["label"].any():
+    # The memory already holds the gold of the model's own documents, which would give it away.
+    rows = rows[(rows["view"] == FULL) & ~np.isin(rows["document"], model.trained_on)]
+    sightings = sightings[~np.isin(sightings["document"], model.trained_on)]
+    if len(np.unique(rows["document"][rows["label"] > 0])) < _LEAST_DOCUMENTS:
         return {}, 0
     known, fold = model.array(MEMORY_FILE), fold_of(rows, _FOLDS)
     before = parts.ranker.probabilities(
@@ -57,10 +60,13 @@ def adapt_cascade(collect: Collect, recipe: Recipe, seed: int) -> tuple[dict[str
             ranker, grown = _grow(ranker, features, training["label"], trees - grown, seed), trees
             after[i, fold == held_out] = Forest(ranker).probabilities(unseen)
 
-    gains = [_ranking_quality(rows, scores) - _ranking_quality(rows, before) for scores in after]
-    if max(gains) <= 0:
+    gains = np.array([_ranking_quality(rows, scores) for scores in after])
+    gains -= _ranking_quality(rows, before)
+    mean, error = gains.mean(axis=1), gains.std(axis=1, ddof=1) / np.sqrt(gains.shape[1])
+    is_clear = mean > _CLEAR_GAIN * error
+    if not is_clear.any():
         return {}, 0
-    trees = _TREE_COUNTS[int(np.argmax(gains))]
+    trees = _TREE_COUNTS[int(np.argmax(mean * is_clear))]
     features, entries = with_memory(rows, sightings, known)
     ranker = _grow(model.files[RANKER_FILE], features, rows["label"], trees, seed)
     return {RANKER_FILE: ranker, MEMORY_FILE: array_bytes(entries)}, trees
@@ -71,9 +77,12 @@ def is_worth_refitting(rows: Array, start: KeywordClassifier, seed: int) -> bool
     fold, accepted = fold_of(rows, 2), np.zeros(len(rows), bool)
     for held_out in range(2):
         training, test = rows[fold != held_out], rows[fold == held_out]
-        if not can_balance(training["label"]):
+        try:
+            fitted = fit_keyword_classifier(
+                training["features"], training["label"], start.kind, seed
+            )
+        except DataError:  # half of the documents are too few to fit one
             return False
-        fitted = fit_keyword_classifier(training["features"], training["label"], start.kind, seed)
         accepted[fold == held_out] = fitted.probabilities(test["features"]) > 0.5
     return _f1(rows["label"], accepted) > _f1(
         rows["label"], start.probabilities(rows["features"]) > 0.5
@@ -85,12 +94,12 @@ def _grow(ranker: bytes, features: Array, labels: Array, trees: int, seed: int) 
     return fit_trees(features, labels, list(RANKER_FEATURES), boosting, seed=seed, start=ranker)
 
 
-def _ranking_quality(rows: Array, scores: Array) -> float:
-    """Gold phrases, discounted by their place in their document's ranking."""
-    document = np.cumsum(rows["place"] == 0)
+def _ranking_quality(rows: Array, scores: Array) -> Array:
+    """For each text, its gold phrases, discounted by their place in its ranking."""
+    document = np.unique(rows["document"], return_inverse=True)[1]
     order = np.lexsort([-scores, document])
     place = ragged.places(ragged.first_of(np.bincount(document)))
-    return float((rows["label"][order] / np.log2(place + 4)).sum())
+    return np.bincount(document[order], rows["label"][order] / np.log2(place + 4))
 
 
 def _f1(labels: Array, accepted: Array) -> float:

@@ -50,6 +50,7 @@ def fit_cascade(
     gate, gate_by_half = _fit_stage(gate_rows, CHEAP_FEATURES, GATE, seed, without)
     del gate_rows
     rows, sightings = collect_ranker_rows(collect, recipe, words_by_half, gate_by_half)
+    _require_both_labels(rows)
     features, memory = with_memory(rows, sightings, np.zeros(0, ENTRY))
     ranker = _fit(rows, features, RANKER_FEATURES, RANKER, seed, without)
     return {
@@ -108,15 +109,19 @@ def corpus_weights(rows: Array) -> Array:
     return (weights * documents.sum() / max((weights * documents).sum(), 1e-9))[rows["source"]]
 
 
+def _require_both_labels(rows: Array) -> None:
+    if not 0 < rows["label"].sum() < len(rows):
+        raise DataError(
+            "No gold keyphrase is among its document's candidate phrases, or nothing else is, so "
+            "the cascade has nothing to learn. Check the text and keyphrases columns."
+        )
+
+
 def _fit_stage(
     rows: Array, names: dict[str, str], boosting: Boosting, seed: int, without: Collection[str]
 ) -> tuple[bytes, tuple[Forest, ...]]:
     """The forest of all the rows, and for each half of the documents, the forest of the other."""
-    if not 0 < rows["label"].sum() < len(rows):
-        raise DataError(
-            "No gold keyphrase occurs in its document's text, or nothing else does, so there is "
-            "nothing to learn. Check the text and keyphrases columns."
-        )
+    _require_both_labels(rows)
     by_half = []
     for half in range(HALVES):
         others = rows[rows["document"] % HALVES != half]

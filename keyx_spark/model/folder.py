@@ -13,6 +13,8 @@ import numpy as np
 
 from keyx_spark import __version__
 from keyx_spark.errors import DataError, UsageError
+from keyx_spark.graph.names import KEYWORD_FEATURES
+from keyx_spark.model.trees import read_trees
 
 if TYPE_CHECKING:
     from keyx_spark.model.keyword_classifier import KeywordClassifier
@@ -90,18 +92,56 @@ def array_bytes(array: np.ndarray) -> bytes:
 @functools.cache
 def bundled_model() -> Model:
     folder = resources.files("keyx_spark.model") / "bundled"
-    return read_model(str(folder), lambda path: (folder / path.rpartition("/")[2]).read_bytes())
+    return _read_files(str(folder), lambda path: (folder / path.rpartition("/")[2]).read_bytes())
 
 
 def read_model(folder: str, read_bytes: Callable[[str], bytes]) -> Model:
-    """Read a model folder, and refuse one that is damaged or too new."""
+    """Read a model folder, and refuse one that is damaged, too new, or not keyx's own."""
+    model = _read_files(folder, read_bytes)
+    name = MANIFEST
+    try:
+        for name in _needed_files(model):
+            if not _is_usable(model, name):
+                raise ValueError
+    except (ValueError, LookupError, TypeError, EOFError):
+        raise _damaged(folder, f"{name} is not what `keyx train` writes") from None
+    return model
 
-    def damaged(cause: str) -> DataError:
-        return DataError(f"The model {folder} is damaged: {cause}. {_REMEDY}")
 
+def _needed_files(model: Model) -> list[str]:
+    cascade = [WORDS_FILE, GATE_FILE, RANKER_FILE, MEMORY_FILE] if model.has_cascade else []
+    return [KEYWORD_CLASSIFIER, *cascade, *([TRAINED_ON] if TRAINED_ON in model.files else [])]
+
+
+def _is_usable(model: Model, name: str) -> bool:
+    """Checksums show that a file is whole. This shows that every document can be scored by it."""
+    if name == TRAINED_ON:
+        return model.trained_on.ndim == 1 and model.trained_on.dtype == np.int64
+    if name == MEMORY_FILE:
+        entries = model.array(name)
+        counts = np.stack([entries["gold"], entries["expected"]])
+        are_counts = bool((np.isfinite(counts) & (counts >= 0)).all())
+        return entries.ndim == 1 and entries["key"].dtype == np.uint64 and are_counts
+    features = model.manifest["features"][name.removesuffix(".json")]
+    is_keywords = name == KEYWORD_CLASSIFIER
+    if is_keywords and features != list(KEYWORD_FEATURES):
+        return False
+    if is_keywords and model.manifest["classifier"] != "xgboost":
+        from keyx_spark.model.naive_bayes import NaiveBayes
+
+        return NaiveBayes.from_bytes(model.files[name]).means.shape[2] == len(features)
+    return read_trees(model.files[name], continuous=is_keywords).count_of_features == len(features)
+
+
+def _damaged(folder: str, cause: str) -> DataError:
+    return DataError(f"The model {folder} is damaged: {cause}. {_REMEDY}")
+
+
+def _read_files(folder: str, read_bytes: Callable[[str], bytes]) -> Model:
+    damaged = functools.partial(_damaged, folder)
     try:
         manifest_bytes = read_bytes(f"{folder.rstrip('/')}/{MANIFEST}")
-    except (FileNotFoundError, NotADirectoryError):
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         raise UsageError(
             f"There is no model at {folder}: it has no {MANIFEST}. "
             "Give a folder that `keyx train` wrote."
@@ -109,7 +149,7 @@ def read_model(folder: str, read_bytes: Callable[[str], bytes]) -> Model:
     try:
         manifest = json.loads(manifest_bytes)
         version = int(manifest["format_version"])
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, OverflowError):
         raise damaged(f"{MANIFEST} cannot be read") from None
     if version > FORMAT_VERSION:
         raise DataError(
@@ -118,14 +158,16 @@ def read_model(folder: str, read_bytes: Callable[[str], bytes]) -> Model:
         )
     if manifest.get("checksum") != _checksum(manifest):
         raise damaged(f"{MANIFEST} does not match its checksum")
+    if not isinstance(manifest.get("files"), dict):
+        raise damaged(f"{MANIFEST} lists no files")
 
     files = {}
     for name, digest in manifest["files"].items():
-        if "/" in name or "\\" in name:
-            raise damaged(f"{MANIFEST} lists {name}, which is outside the folder")
+        if name not in FILE_NAMES:
+            raise damaged(f"{MANIFEST} lists {name}, which is no file of a model")
         try:
             files[name] = read_bytes(f"{folder.rstrip('/')}/{name}")
-        except FileNotFoundError:
+        except (FileNotFoundError, IsADirectoryError):
             raise damaged(f"{name} is missing") from None
         if _digest(files[name]) != digest:
             raise damaged(f"{name} does not match its checksum")

@@ -1,14 +1,12 @@
 """Scores rows with XGBoost's trees, without importing XGBoost, and several times faster."""
 
-import json
-
 import numpy as np
 
 from keyx_spark.kernels import Array, kernel, records
+from keyx_spark.model.trees import MOST_NODES, read_trees
 
 _SPLIT = records(node="u1", feature="u1", threshold="u1", left="u1")
 _BLOCK = 512
-_MOST_NODES = 256
 
 
 class Forest:
@@ -19,40 +17,17 @@ class Forest:
     """
 
     def __init__(self, native: bytes, continuous: bool = False) -> None:
-        learner = json.loads(native)["learner"]
-        trees = learner["gradient_booster"]["model"]["trees"]
-        base = float(learner["learner_model_param"]["base_score"].strip("[]"))
-        self._base_margin = np.log(base / (1 - base))
-        self._features = int(learner["learner_model_param"]["num_feature"])
-
-        sizes = np.array([len(tree["left_children"]) for tree in trees], np.int64)
-
-        def column(name: str, kind: type = np.int64) -> Array:
-            return np.array([item for tree in trees for item in tree[name]], kind)
-
-        left, right = column("left_children"), column("right_children")
-        feature, value = column("split_indices"), column("split_conditions", np.float32)
-        tree = np.arange(len(trees)).repeat(sizes)
-        node = np.arange(len(tree)) - (sizes.cumsum() - sizes)[tree]
-        inner = left >= 0
-        is_plain = (right == left + 1) & (left > node) & (feature < self._features)
-        if sizes.max(initial=0) > _MOST_NODES or not is_plain[inner].all():
-            raise ValueError("its trees are not of the kind that keyx trains")
-
-        self._leaves = np.zeros((len(trees), _MOST_NODES), np.float32)
-        self._leaves[tree[~inner], node[~inner]] = value[~inner]
-        self._first = tree[inner].searchsorted(np.arange(len(trees) + 1))
-        feature, value = feature[inner], value[inner]
-        self._cuts: list[Array] = []
-        if continuous:
-            self._cuts = [np.unique(value[feature == f]) for f in range(self._features)]
-            for f, cuts in enumerate(self._cuts):
-                value[feature == f] = cuts.searchsorted(value[feature == f], side="right")
-        if value.max(initial=0) > 255:
-            raise ValueError("its thresholds are not of the kind that keyx trains")
-        self._splits = np.empty(len(value), _SPLIT)
-        self._splits["node"], self._splits["left"] = node[inner], left[inner]
-        self._splits["feature"], self._splits["threshold"] = feature, np.ceil(value)
+        trees = read_trees(native, continuous)
+        self._base_margin, self._features = trees.base_margin, trees.count_of_features
+        self._cuts = trees.cuts
+        inner = trees.left >= 0
+        self._leaves = np.zeros((trees.count_of_trees, MOST_NODES), np.float32)
+        self._leaves[trees.tree[~inner], trees.node[~inner]] = trees.value[~inner]
+        self._first = trees.tree[inner].searchsorted(np.arange(trees.count_of_trees + 1))
+        self._splits = np.empty(inner.sum(), _SPLIT)
+        self._splits["node"], self._splits["left"] = trees.node[inner], trees.left[inner]
+        self._splits["feature"] = trees.feature[inner]
+        self._splits["threshold"] = trees.value[inner]
 
     def probabilities(self, features: Array) -> Array:
         """For (rows, features): bytes, or float32 if the forest is continuous."""

@@ -70,9 +70,15 @@ def row_type(kind: str, features: int, wordings: int = 0) -> np.dtype[Any]:
 
 def in_order(rows: Array) -> Array:
     """The rows in an order that does not depend on how the corpus was partitioned."""
-    return rows[
-        np.lexsort([rows[name] for name in ("label", "place", "view", "document", "source")])
-    ]
+    keys = [rows[name] for name in ("label", "place", "view", "document", "source")]
+    order = np.lexsort(keys)
+    # Copies of a text tie, though their gold or language may differ. Their bytes decide.
+    is_new = np.ones(len(rows) + 1, bool)
+    is_new[1:-1] = np.any([key[order[1:]] != key[order[:-1]] for key in keys], axis=0)
+    tied = np.flatnonzero(~(is_new[:-1] & is_new[1:]))
+    content = rows[order[tied]].view(f"S{rows.itemsize}")
+    order[tied] = order[tied][np.lexsort([content, is_new.cumsum()[tied]])]
+    return rows[order]
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,10 @@ def train_model(
         files |= fit_cascade(collect, recipe, settings.seed)
     if adapt:
         facts["adapted_from"] = start.checksum
+        facts["known_documents"] = int(np.isin(documents, start.trained_on).sum())
+        # A model lists only what it has learned from, so that the rest can adapt it later.
+        if all(content == start.files.get(name) for name, content in files.items()):
+            documents = documents[:0]
         documents = np.concatenate([documents, start.trained_on])
     return assemble(files, documents, recipe, settings.classifier, facts)
 

@@ -1,6 +1,7 @@
 """Training on Spark: workers compute labelled rows, and the driver fits the model on them."""
 
 import contextlib
+import dataclasses
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -31,9 +32,12 @@ def train(
     read_bytes: Callable[[str], bytes] | None = None,
 ) -> Model:
     """A model of a corpus as `read_corpus` gives it with gold."""
-    recipe = Recipe.load(extraction, read_bytes)
+    # Training is the same for every method, and this one needs no cascade in the starting model.
+    recipe = Recipe.load(dataclasses.replace(extraction, method="supervised"), read_bytes)
     # These shape a result, and must not shape what is learned.
-    recipe = recipe.with_settings(top_k=ExtractionSettings.top_k, min_words=1, max_words=None)
+    recipe = recipe.with_settings(
+        method="cascade", top_k=ExtractionSettings.top_k, min_words=1, max_words=None
+    )
     with collector(corpus, training) as (collect, documents, counts):
         return train_model(collect, documents, recipe, training, **counts)
 
@@ -77,6 +81,11 @@ def collector(
     )
     try:
         documents = np.array([row[0] for row in sample.select("document").collect()], np.int64)
+        if not len(documents):
+            raise DataError(
+                f"Sampling to {training.max_rows:,} rows left none of the {labelled:,} documents. "
+                "Raise max_rows."
+            )
         counts = {"unusable_documents": total - labelled, "sampled_out": labelled - len(documents)}
         yield lambda job: _collect(sample, job), documents, counts
     finally:
@@ -101,4 +110,6 @@ def _collect(sample: DataFrame, job: RowJob) -> np.ndarray:
         parts = sample.mapInPandas(compute, "rows binary").collect()  # type: ignore[arg-type]
     finally:
         shared.destroy()
-    return in_order(np.frombuffer(b"".join(part[0] for part in parts), job.dtype))
+    rows = np.frombuffer(b"".join(part[0] for part in parts), job.dtype)
+    del parts  # sorting makes another copy
+    return in_order(rows)
