@@ -23,6 +23,8 @@ from keyx_spark.settings.training import TrainingSettings
 
 _SAMPLE_STEPS = 1 << 30
 _BYTES_PER_TASK = 32 << 20
+# Even a short text gives the ranker dozens of rows, each five times as wide as the gate's.
+_LEAST_ROWS = 150
 
 
 def train(
@@ -60,7 +62,7 @@ def collector(
     size = F.octet_length("text")
     usable = (F.size("keyphrases") > 0) & size.between(1, MAX_DOCUMENT_BYTES)
     # A document has a candidate for every few bytes, until sampling or the σ-index sets in.
-    rows = F.least(size / 5 + 1, 250 + size / 100, F.lit(2048))
+    rows = F.greatest(F.least(size / 5 + 1, 250 + size / 100, F.lit(2048)), F.lit(_LEAST_ROWS))
     totals = corpus.agg(
         F.count("*"), *(F.sum(F.when(usable, value)) for value in (F.lit(1), rows, size))
     )
