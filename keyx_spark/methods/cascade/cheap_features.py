@@ -4,6 +4,7 @@ import numpy as np
 
 from keyx_spark.kernels import Array, kernel
 from keyx_spark.methods.cascade.columns import CHEAP_ROW, log_byte, odds_byte, share_byte
+from keyx_spark.methods.cascade.long_documents import level_positions
 from keyx_spark.methods.phrases.candidates import Candidates
 from keyx_spark.text import role
 from keyx_spark.text.reader import Batch
@@ -24,6 +25,7 @@ def cheap_features(
         candidates.first,
         rows,
     )
+    level_positions(documents, candidates.first, candidates.rows["count"], rows)
     return rows
 
 

@@ -9,6 +9,7 @@ from keyx_spark.kernels import Array
 from keyx_spark.methods.cascade.cheap_features import cheap_features
 from keyx_spark.methods.cascade.columns import RICH_ROW, matrix, odds_byte
 from keyx_spark.methods.cascade.context_evidence import describe_context
+from keyx_spark.methods.cascade.long_documents import level_positions
 from keyx_spark.methods.cascade.word_evidence import describe_documents, describe_words
 from keyx_spark.methods.cascade.word_features import word_features
 from keyx_spark.methods.phrases.acronyms import merge_acronyms
@@ -72,6 +73,7 @@ def ranker_features(batch: Batch, stage: FirstStage) -> Array:
         rows,
     )
     describe_context(documents, stage.candidates, kept.row, gate, rows)
+    level_positions(documents, kept.first, phrases["count"], rows)
     for name in ("wider_score", "narrower_score", "overlap_score"):  # as a lead over this phrase
         rows[name] = np.where(
             rows[name], (128 + rows[name].astype(np.int16) - gate).clip(1, 255), 0

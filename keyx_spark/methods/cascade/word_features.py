@@ -10,6 +10,7 @@ from keyx_spark.graph.sigma import sigma_index
 from keyx_spark.graph.truss import graph_attribute, truss_attributes
 from keyx_spark.kernels import Array, kernel
 from keyx_spark.methods.cascade.columns import WORD_ROW, log_byte, share_byte
+from keyx_spark.methods.cascade.long_documents import level_positions
 from keyx_spark.text import shape
 from keyx_spark.text.reader import Batch
 from keyx_spark.text.terms import Terms
@@ -35,6 +36,7 @@ def word_features(batch: Batch) -> Array:
     scaled = (1 + 254 * range_normalised(values, graphs.first)).astype(np.uint8)
     for name, column in zip((*KEYWORD_FEATURES, "truss", "attribute"), scaled.T, strict=True):
         rows[name][term] = column
+    level_positions(batch.documents, terms.first, terms.rows["count"], rows)
     return rows
 
 
