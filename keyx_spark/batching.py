@@ -15,7 +15,7 @@ from keyx_spark.text.language.codes import language_code
 from keyx_spark.text.language.detection import detect_languages
 
 # Large enough to hide Python's cost per batch, and small enough to stay in the processor's cache.
-BATCH_CHARACTERS = 200_000
+BATCH_CHARACTERS = 400_000
 BATCH_DOCUMENTS = 2048
 
 TOO_LARGE = f"The text is larger than {MAX_DOCUMENT_BYTES >> 20} MiB. Split it."

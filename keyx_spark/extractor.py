@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from keyx_spark.batching import Refusal, Texts, as_list, sort_texts
@@ -94,6 +95,8 @@ class Extractor:
         return [phrase | reason for phrase, reason in zip(phrases, reasons, strict=False)]
 
     def _use(self, recipe: Recipe) -> None:
+        # Once it has freed a block this large, glibc keeps a batch's memory for the next batch.
+        np.empty(30 << 20, np.uint8)
         self.recipe = recipe
         self._reader = Reader(recipe.word_lists, recipe.settings.candidates == "nouns-adjectives")
 

@@ -18,7 +18,7 @@ from keyx_spark.text.word_lists import WordLists, read_word_lists
 
 _EXTRACTION_SOURCES = (
     *("text", "graph", "methods", "extractor.py", "batching.py", "tables.py", "ragged.py"),
-    *("results.py", "model/forest.py", "model/naive_bayes.py"),
+    *("results.py", "model/forest.py", "model/trees.py", "model/naive_bayes.py"),
 )
 # Libraries whose data or rules decide languages, words, stems and stop words.
 _TEXT_LIBRARIES = ("icu4py", "pycld2", "pystemmer", "stopwordsiso", "wordfreq")

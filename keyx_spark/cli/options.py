@@ -59,7 +59,8 @@ def parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespac
     if unknown:
         first = next((word for word in unknown if word.startswith("-")), unknown[0])
         flags = [flag for action in parser._actions for flag in action.option_strings]
-        close = difflib.get_close_matches(first.partition("=")[0], flags, n=1, cutoff=0.75)
+        first = first.partition("=")[0]  # its value may be a secret
+        close = difflib.get_close_matches(first, flags, n=1, cutoff=0.75)
         remedy = f"Did you mean {close[0]}?" if close else f"See `{parser.prog} --help`."
         raise UsageError(f"Unknown argument {first!r}. {remedy}")
     return arguments

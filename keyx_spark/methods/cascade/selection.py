@@ -17,7 +17,7 @@ def distinct(documents: Documents, phrases: Array, ranking: Ranking, most: int) 
     """The best phrases, less the reorderings and the fragments of better ones.
 
     "service quality" reorders "quality of service". "sensor network" is a fragment of "wireless
-    sensor network", unless it also occurs elsewhere, and sometimes stands alone.
+    sensor network", unless it also occurs elsewhere: standing alone, or at least as often.
     """
     wanted, chosen = np.zeros(len(ranking.row), bool), np.empty(most, np.int64)
     _choose(documents.tokens, documents.words, phrases, ranking, chosen, wanted)
@@ -53,6 +53,7 @@ def _choose(
                 better = phrases[chosen[j]]
                 if _is_within(tokens, words, phrase, better):
                     stands = may_stand and phrase.count > better.count
+                    stands |= phrase.length > 1 and phrase.count >= 2 * better.count
                     repeats |= not stands or _is_within(tokens, words, better, phrase)
                 elif ranking.score[i] < _PADDED_FROM and better.length > 1:
                     is_padded = _is_within(tokens, words, better, phrase)

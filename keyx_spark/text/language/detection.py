@@ -116,8 +116,11 @@ def _judge_latin(words: list[str]) -> tuple[str, bool]:
 
     # Wild guesses about English jargon would each load a language's frequency list.
     guess = _guess(words, best_effort=looks_foreign)
-    fits_guess = len(words) >= _FEW_WORDS and _listed_share(words, guess) >= _NEARLY_ALL_LISTED
-    others = () if fits_guess and guess != "en" else _USUAL_LATIN
+    if guess == "en":  # CLD2 favours it, so only a long text can confirm it
+        fits_guess = is_long and _listed_share(words, guess) >= _MOSTLY_LISTED
+    else:
+        fits_guess = len(words) >= _FEW_WORDS and _listed_share(words, guess) >= _NEARLY_ALL_LISTED
+    others = () if fits_guess else _USUAL_LATIN
     rivals = dict.fromkeys(("en", guess, *others))
     scores = {code: _likelihood(words, code) for code in rivals if word_frequencies(code)}
     scores["en"] += _ENGLISH_HEAD_START
