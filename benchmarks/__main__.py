@@ -14,7 +14,7 @@ from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks import peers
+from benchmarks import pages, peers
 from benchmarks.bench import FIGURES, ROOT, Bench, Table
 from keyx_spark.errors import KeyxError
 
@@ -70,6 +70,8 @@ def record(table: Table, bench: Bench) -> None:
     rounded = json.loads(json.dumps(results), parse_float=lambda n: float(f"{float(n):.4g}"))
     bench.results.parent.mkdir(parents=True, exist_ok=True)
     bench.results.write_text(json.dumps(rounded, indent=1, ensure_ascii=False) + "\n", "utf-8")
+    if bench.results.parent == FIGURES:
+        pages.publish(table)
 
 
 def main() -> int:

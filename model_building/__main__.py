@@ -1,12 +1,14 @@
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
+from benchmarks.bench import FIGURES, Table
+from benchmarks.pages import publish
 from model_building import studies
 from model_building.bundled import build_bundled_model
 from model_building.corpora import ROOT
 
-FIGURES = ROOT / "docs" / "figures"
 STUDIES = {
     "cross-validate": ("cross-validation", studies.cross_validation),
     "ablate": ("ablation", studies.ablation),
@@ -14,6 +16,14 @@ STUDIES = {
     "learning-curve": ("learning-curve", studies.learning_curve),
     "calibration": ("calibration", studies.calibration),
 }
+
+
+def as_table(name: str, method: str, figures: dict[str, Any]) -> Table:
+    rows = [
+        {"": row} | (cells if isinstance(cells, dict) else {"F1@10": cells})
+        for row, cells in figures.items()
+    ]
+    return Table(name, name.replace("-", " ").capitalize(), method, rows)
 
 
 def main() -> None:
@@ -32,11 +42,14 @@ def main() -> None:
         parser.error(f"{folder} is not a folder. docs/cascade.md says where the corpora are from.")
     chosen = [STUDIES[flag] for flag in STUDIES if arguments[flag]]
     for name, study in chosen:
-        figures = json.dumps(study(folder), indent=1)
-        (FIGURES / f"{name}.json").write_text(figures + "\n")
-        print(name, figures)
+        figures = study(folder)
+        (FIGURES / f"{name}.json").write_text(json.dumps(figures, indent=1) + "\n")
+        table = as_table(name, study.__doc__ or "", figures)
+        print(table.markdown(), flush=True)
+        publish(table)
     if not chosen:
         print("Built model", build_bundled_model(folder).checksum)
 
 
-main()
+if __name__ == "__main__":
+    main()
