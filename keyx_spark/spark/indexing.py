@@ -44,10 +44,12 @@ def index_corpus(
     values = values or {}
     storage = Storage(spark)
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    recipe = Recipe.load(ExtractionSettings.pick(values), storage.read_bytes)
     job = _Job(
         spark,
         [os.fspath(path) for path in paths],
-        Recipe.load(ExtractionSettings.pick(values), storage.read_bytes),
+        recipe,
+        recipe.fingerprint(),
         CorpusSettings.pick(values),
         IndexingSettings.pick(values),
         notify,
@@ -68,6 +70,7 @@ class _Job:
     spark: SparkSession
     inputs: list[str]
     recipe: Recipe
+    fingerprint: dict[str, str]
     columns: CorpusSettings
     settings: IndexingSettings
     notify: Callable[[str], None]
@@ -115,16 +118,14 @@ class _Job:
             "corpus_settings": dataclasses.asdict(self.columns),
             "settings": dataclasses.asdict(self.recipe.settings),
             "model_checksum": self.recipe.model.checksum,
-            "fingerprint": self.recipe.fingerprint(),
+            "fingerprint": self.fingerprint,
         }
 
     def _reason_to_extract_all(self, previous: Run | None) -> str | None:
         if previous is None:
             return None
         before = previous.manifest["fingerprint"]
-        changed = [
-            part for part, now in self.recipe.fingerprint().items() if before.get(part) != now
-        ]
+        changed = [part for part, now in self.fingerprint.items() if before.get(part) != now]
         if not changed:
             return "a rebuild was asked for" if self.settings.rebuild else None
         reason = f"the {' and the '.join(changed)} changed"
@@ -223,7 +224,9 @@ class _Job:
             F.count_if(extracted & (status == "error")).alias("failed"),
         )
         with progress("Extracting", sum(sizes.partition_bytes), lambda: bytes_done.value):
-            draft.write("documents", documents.drop("extracted"))
+            # Phrases seldom repeat: dictionaries save a seventh of the space, for half as much
+            # again of the JVM's time.
+            draft.write("documents", documents.drop("extracted"), dictionaries=False)
         counts = dict.fromkeys(("documents", "extracted", "reused", "deleted", *STATUSES), 0)
         counts["deleted"] = sizes.deletes
         if sizes.upserts + sizes.unchanged:  # else Spark ran no task, and observed nothing

@@ -57,9 +57,12 @@ class Draft:
         content = json.dumps(self._manifest, indent=2) + "\n"
         self._runs.storage.write_bytes(f"{self.path}/{DRAFT}", content.encode())
 
-    def write(self, table: str, rows: "DataFrame") -> None:
+    def write(self, table: str, rows: "DataFrame", dictionaries: bool = True) -> None:
+        writer = rows.write
+        if not dictionaries:
+            writer = writer.option("parquet.enable.dictionary", False)
         try:
-            rows.write.parquet(f"{self.path}/{table}")
+            writer.parquet(f"{self.path}/{table}")
         except KeyboardInterrupt:
             rows.sparkSession.sparkContext.cancelAllJobs()  # or tasks write on as the draft goes
             raise
