@@ -13,11 +13,12 @@ from keyx_spark.methods.cascade.columns import (
     RANKER_FEATURES,
     WORD_FEATURES,
 )
-from keyx_spark.methods.cascade.memory import ENTRY, Memory, added, worth_keeping
+from keyx_spark.methods.cascade.memory import ENTRY, Memory, sum_by_key, worth_keeping
 from keyx_spark.model.boosting import Boosting, fit_trees
+from keyx_spark.model.cascade_rows import GateRows, RankerRows, WordingRows, WordRows
 from keyx_spark.model.folder import GATE_FILE, MEMORY_FILE, RANKER_FILE, WORDS_FILE, array_bytes
 from keyx_spark.model.forest import Forest
-from keyx_spark.model.rows import HALVES, GateRows, RankerRows, RowJob, WordingRows, WordRows
+from keyx_spark.model.rows import HALVES, RowJob
 from keyx_spark.model.views import FULL
 from keyx_spark.recipe import Recipe
 
@@ -83,7 +84,7 @@ def with_memory(rows: Array, sightings: Array, known: Array) -> tuple[Array, Arr
     A row's own memory features come from the other folds only, or they would give its label away.
     """
     fold, sighting_fold = fold_of(rows, MEMORY_FOLDS), fold_of(sightings, MEMORY_FOLDS)
-    total = added(known, sightings)
+    total = sum_by_key(known, sightings)
     entry = total["key"].searchsorted(sightings["key"])
     features = np.zeros((len(rows), len(MEMORY_FEATURES)), np.uint8)
     for i in range(MEMORY_FOLDS):

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from keyx_spark.text.language.traits import Trait
 from keyx_spark.text.reader import Batch
 
-_LONG, _OPENING = 10_000, 1200  # bytes
+_LONG_BYTES, _OPENING_BYTES = 10_000, 1200
 
 
 class View(NamedTuple):
-    one_in: int = 1
+    one_in: int = 1  # of the documents
     hidden: tuple[Trait, ...] = ()  # as in a language without lists; it also has no lexical memory
     recase: Callable[[str], str] = str
     opening: bool = False  # a long document's opening stands for a short text with few keyphrases
@@ -20,9 +20,9 @@ class View(NamedTuple):
         if not self.opening:
             return text
         data = text.encode(errors="replace") if isinstance(text, str) else text
-        if data is None or len(data) < _LONG:
+        if data is None or len(data) < _LONG_BYTES:
             return None
-        return data[: data.rfind(b".", 0, _OPENING) + 1] or None
+        return data[: data.rfind(b".", 0, _OPENING_BYTES) + 1] or None
 
     def hiding(self, batch: Batch) -> Batch:
         if not self.hidden:

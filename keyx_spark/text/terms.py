@@ -13,7 +13,7 @@ from keyx_spark.text.hashing import ZERO, find_slot, slots_for, table_size
 # Positions count from 1, over content words only.
 TERM = records(
     key="u8",
-    position_weight="f8",  # paper 2, eq. 5: the sum of 1 / position
+    position_weight="f8",  # the sum of 1 / position, which biases PositionRank
     squared_gaps="f8",  # between successive positions, with 0 and N + 1 at the ends
     count="i4",
     position="i4",

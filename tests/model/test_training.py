@@ -4,9 +4,10 @@ import pytest
 from keyx_spark.errors import DataError, UsageError
 from keyx_spark.methods.cascade.columns import MEMORY_FEATURES
 from keyx_spark.methods.cascade.memory import ENTRY
+from keyx_spark.model.cascade_rows import RankerRows
 from keyx_spark.model.cascade_training import SIGHTING, fold_of, with_memory
 from keyx_spark.model.folder import read_model
-from keyx_spark.model.rows import RankerRows, in_order
+from keyx_spark.model.rows import in_order
 from tests.model.support import SAMPLE, hit_rate, planted, results, train
 
 pytestmark = pytest.mark.usefixtures("small_forests")

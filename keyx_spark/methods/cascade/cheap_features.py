@@ -40,6 +40,7 @@ def _describe(
     first: Array,
     rows: Array,
 ) -> None:
+    """Fill in the rows. `word_rows` and `scores` are by term; linear in the candidates' words."""
     for document in range(len(first) - 1):
         offset, most = token_first[document], 0
         length = token_first[document + 1] - offset

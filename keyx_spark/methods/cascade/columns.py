@@ -2,6 +2,9 @@
 
 Counts and positions are on the scale of `log_byte`, and shares on that of `share_byte`. A word's
 traits are 0 where its language has no such list.
+
+WORD features go to the word classifier, and CHEAP ones, of every candidate, to the gate. The ranker
+also gets the RICH ones, which are computed only for the candidates that the gate keeps.
 """
 
 import numpy as np
@@ -68,20 +71,20 @@ MEMORY_GROUPS = {
 }
 
 
-def grouped(*tables: dict[str, str]) -> dict[str, str]:
+def _group_by_feature(*tables: dict[str, str]) -> dict[str, str]:
     """The group of each feature, in column order."""
     return {name: g for table in tables for g, names in table.items() for name in names.split()}
 
 
-WORD_FEATURES = grouped(WORD_GROUPS)
-CHEAP_FEATURES = grouped(CHEAP_GROUPS)
-RANKER_FEATURES = grouped(CHEAP_GROUPS, GATE_GROUPS, RICH_GROUPS, MEMORY_GROUPS)
+WORD_FEATURES = _group_by_feature(WORD_GROUPS)
+CHEAP_FEATURES = _group_by_feature(CHEAP_GROUPS)
+RANKER_FEATURES = _group_by_feature(CHEAP_GROUPS, GATE_GROUPS, RICH_GROUPS, MEMORY_GROUPS)
 
 WORD_ROW, CHEAP_ROW, RICH_ROW = (
-    records(**dict.fromkeys(grouped(groups), "u1"))
+    records(**dict.fromkeys(_group_by_feature(groups), "u1"))
     for groups in (WORD_GROUPS, CHEAP_GROUPS, RICH_GROUPS)
 )
-MEMORY_FEATURES = grouped(MEMORY_GROUPS)
+MEMORY_FEATURES = _group_by_feature(MEMORY_GROUPS)
 
 _LOG = np.round(14 * np.log2(1 + np.arange(1024))).astype(np.uint8)
 

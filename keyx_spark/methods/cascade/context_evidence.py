@@ -1,4 +1,4 @@
-"""Rich features that come from what surrounds a deferred phrase, over all its occurrences."""
+"""Rich features that come from what surrounds a kept phrase, over all its occurrences."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from keyx_spark.methods.phrases.candidates import Candidates
 from keyx_spark.text import gap, role, shape
 from keyx_spark.text.documents import Documents
 
+# Averaged over a phrase's occurrences: facts that hold or not, and its neighbours' traits.
 _SHARES = (
     "heading sentence_start left_break left_link left_comma left_content right_break right_link "
     "right_comma right_content bracket_follows bracketed quoted listed left_capital right_capital "
@@ -20,25 +21,27 @@ _MEANS = (
 _AVERAGED = f"{_SHARES} {_MEANS}".split()
 _SUMS = records(**dict.fromkeys(_AVERAGED, "i4"))
 _COLUMNS = np.array([(RICH_ROW.names or ()).index(name) for name in _AVERAGED], np.uint8)
-_APART = 150  # tokens between two bursts
+_BURST_GAP = 150  # tokens between two bursts
 _SCALE = np.array([255] * len(_SHARES.split()) + [1] * len(_MEANS.split()), np.float32)
 
 
 def describe_context(
-    documents: Documents, candidates: Candidates, deferred: Array, gate: Array, rows: Array
+    documents: Documents, candidates: Candidates, kept: Array, gate: Array, rows: Array
 ) -> None:
-    """Fill in the rows of the deferred candidates, whose first-stage scores are `gate`."""
+    """Fill in the rows of the kept candidates, whose first-stage scores are `gate`."""
     row_of = np.full(len(candidates.rows) + 1, -1, np.int32)  # the last serves "no candidate"
-    row_of[deferred] = np.arange(len(deferred))
+    row_of[kept] = np.arange(len(kept))
+    # `owner` is each occurrence's place in `rows`, or -1.
     occurrences, owner = candidates.occurrences.rows, row_of[candidates.of_occurrence]
-    phrases, sums = candidates.rows.take(deferred), np.zeros(len(rows), _SUMS)
+    phrases, sums = candidates.rows.take(kept), np.zeros(len(rows), _SUMS)
     _add_neighbours(documents.tokens, documents.words, occurrences, owner, phrases, sums)
     _average(matrix(sums), phrases, matrix(rows))
-    _compare_rivals(occurrences, owner, phrases, gate, np.full(len(rows), -_APART), rows)
+    _compare_rivals(occurrences, owner, phrases, gate, np.full(len(rows), -_BURST_GAP), rows)
 
 
 @kernel
 def _average(sums: Array, phrases: Array, rows: Array) -> None:
+    """Write the sums, over the phrase's count, into their columns of the RICH_ROW matrix."""
     for i in range(len(rows)):
         share = 1.00001 / phrases[i].count  # so that a whole number stays one
         for j in range(len(_COLUMNS)):
@@ -49,6 +52,7 @@ def _average(sums: Array, phrases: Array, rows: Array) -> None:
 def _add_neighbours(
     tokens: Array, words: Array, occurrences: Array, owner: Array, phrases: Array, sums: Array
 ) -> None:
+    """Add the breaks and words on both sides of each occurrence to its phrase's sums."""
     for i in range(len(occurrences)):
         if owner[i] < 0:
             continue
@@ -98,7 +102,7 @@ def _add_neighbours(
 def _compare_rivals(
     occurrences: Array, owner: Array, phrases: Array, gate: Array, last_seen: Array, rows: Array
 ) -> None:
-    """Note the best deferred phrase that holds each one, lies within it, or overlaps it.
+    """Note the best kept phrase that holds each one, lies within it, or overlaps it.
 
     Also count the bursts of each: the stretches of the document in which it occurs.
     """
@@ -106,7 +110,9 @@ def _compare_rivals(
         if owner[i] < 0:
             continue
         end = occurrences[i].token + occurrences[i].length
-        rows[owner[i]].bursts += end - last_seen[owner[i]] > _APART and rows[owner[i]].bursts < 32
+        rows[owner[i]].bursts += (
+            end - last_seen[owner[i]] > _BURST_GAP and rows[owner[i]].bursts < 32
+        )
         last_seen[owner[i]] = end
         for j in range(i + 1, len(occurrences)):
             if occurrences[j].token >= end:

@@ -31,7 +31,7 @@ class Memory:
         return np.hstack([values.astype(np.uint8), (values[:, _WEIGHED] >> 8).astype(np.uint8)])
 
 
-def added(*parts: Array) -> Array:
+def sum_by_key(*parts: Array) -> Array:
     """One ENTRY per key of these records, with their sums."""
     keys, row = np.unique(np.concatenate([part["key"] for part in parts]), return_inverse=True)
     entries = np.zeros(len(keys), ENTRY)
@@ -47,6 +47,7 @@ def worth_keeping(entries: Array) -> Array:
 
 @inline
 def _slot_of(slots: Array, key: np.uint64) -> int:
+    """The slot that holds the key, or the empty one where it would go."""
     key &= ~_VALUE_BITS
     slot = home_slot(key, len(slots))
     while slots[slot] != ZERO and slots[slot] & ~_VALUE_BITS != key:

@@ -7,17 +7,18 @@ from keyx_spark.ragged import Ranking
 from keyx_spark.text import role
 from keyx_spark.text.documents import Documents
 
-# A single word is more likely a leftover of a better phrase than a keyphrase, below this score.
-_LONE_WORD_FROM = 0.2
-# Below this score, a phrase is dropped if it only pads a better one that never occurs without it.
-_PADDED_FROM = 0.1
+# Below this score, a single word of a better phrase is more likely its leftover than a keyphrase.
+_LEFTOVER_BELOW = 0.2
+# Below this score, a phrase is dropped if it only pads a better one, and is at least as frequent.
+_PADDING_BELOW = 0.1
 
 
 def distinct(documents: Documents, phrases: Array, ranking: Ranking, most: int) -> Ranking:
     """The best phrases, less the reorderings and the fragments of better ones.
 
     "service quality" reorders "quality of service". "sensor network" is a fragment of "wireless
-    sensor network", unless it also occurs elsewhere: standing alone, or at least as often.
+    sensor network", unless it is more frequent and sometimes stands alone, or is twice as frequent.
+    A single word stays only on the first ground.
     """
     wanted, chosen = np.zeros(len(ranking.row), bool), np.empty(most, np.int64)
     _choose(documents.tokens, documents.words, phrases, ranking, chosen, wanted)
@@ -40,6 +41,7 @@ def _is_within(tokens: Array, words: Array, phrase: Record, other: Record) -> bo
 def _choose(
     tokens: Array, words: Array, phrases: Array, ranking: Ranking, chosen: Array, wanted: Array
 ) -> None:
+    """Mark in `wanted` up to len(chosen) rows of each document; `chosen` is scratch space."""
     for document in range(len(ranking.first) - 1):
         count = 0
         for i in range(ranking.first[document], ranking.first[document + 1]):
@@ -47,7 +49,7 @@ def _choose(
                 break
             phrase, repeats = phrases[ranking.row[i]], False
             may_stand = phrase.alone > 0 and (
-                phrase.length > 1 or ranking.score[i] >= _LONE_WORD_FROM
+                phrase.length > 1 or ranking.score[i] >= _LEFTOVER_BELOW
             )
             for j in range(count):
                 better = phrases[chosen[j]]
@@ -55,7 +57,7 @@ def _choose(
                     stands = may_stand and phrase.count > better.count
                     stands |= phrase.length > 1 and phrase.count >= 2 * better.count
                     repeats |= not stands or _is_within(tokens, words, better, phrase)
-                elif ranking.score[i] < _PADDED_FROM and better.length > 1:
+                elif ranking.score[i] < _PADDING_BELOW and better.length > 1:
                     is_padded = _is_within(tokens, words, better, phrase)
                     repeats |= is_padded and phrase.count >= better.count
             if not repeats:

@@ -1,4 +1,4 @@
-"""Rich features that come from the words of a deferred phrase, and from its document."""
+"""Rich features that come from the words of a kept phrase, and from its document."""
 
 from keyx_spark.kernels import Array, kernel
 from keyx_spark.methods.cascade.columns import log_byte, share_byte

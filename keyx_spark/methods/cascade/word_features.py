@@ -17,7 +17,7 @@ from keyx_spark.text.terms import Terms
 
 # The graph holds a document's most frequent terms; the others have 0 for its features.
 GRAPH_NODES = 20
-_TOLERANCE = 0.03
+_TOLERANCE = 0.03  # of the centralities' iteration
 
 
 def word_features(batch: Batch) -> Array:
@@ -31,8 +31,8 @@ def word_features(batch: Batch) -> Array:
     graphs, term = sentence_graphs(batch, chosen), np.flatnonzero(chosen)
     bits = graphs.neighbour_bits()
     truss = truss_attributes(graphs, bits)
-    paper_1 = node_features(graphs, bits, terms.rows["position_weight"][term], _TOLERANCE)
-    values = np.column_stack([paper_1, truss["level"], graph_attribute(truss)])
+    paper_1_features = node_features(graphs, bits, terms.rows["position_weight"][term], _TOLERANCE)
+    values = np.column_stack([paper_1_features, truss["level"], graph_attribute(truss)])
     scaled = (1 + 254 * range_normalised(values, graphs.first)).astype(np.uint8)
     for name, column in zip((*KEYWORD_FEATURES, "truss", "attribute"), scaled.T, strict=True):
         rows[name][term] = column
@@ -42,12 +42,10 @@ def word_features(batch: Batch) -> Array:
 
 @kernel
 def _describe(tokens: Array, words: Array, terms: Terms, rows: Array) -> None:
+    """Fill in the features that need no graph and no σ-index."""
     for document in range(len(terms.length)):
-        start, end, length = (
-            terms.first[document],
-            terms.first[document + 1],
-            terms.length[document],
-        )
+        start, end = terms.first[document], terms.first[document + 1]
+        length = terms.length[document]
         most, heaviest = 0, 0.0
         for i in range(start, end):
             most = max(most, terms.rows[i].count)

@@ -1,6 +1,6 @@
 """The wordings that the lexical memory knows, as hashes. Zero stands for none.
 
-Learned from deferred candidates, against the gate's probability:
+Learned from the candidates that the gate keeps, against the gate's probability:
     phrase, as_first, as_last, ending   the phrase, its outer words, its last letters
     before, after                       the tokens on either side
 Learned from terms, against the word classifier's probability:
@@ -22,34 +22,34 @@ from keyx_spark.text.hashing import BASE, ZERO
 
 _KEYS = records(**dict.fromkeys(WORDINGS, "u8"))
 _USUALLY_OUTER = 0.45  # the share of a gold phrase's words that start it, or end it
-_PAIR = np.uint64(0xC2B2AE3D27D4EB4F)
+_PAIR = np.uint64(0xC2B2AE3D27D4EB4F)  # any large odd number; models depend on it
 
 
 def wording_keys(documents: Documents, phrases: Array) -> Array:
     """uint64 (phrases, WORDINGS) for these candidates."""
     rows = np.zeros(len(phrases), _KEYS)
-    _find(documents.tokens, documents.words, phrases, rows)
+    _unsalted_keys(documents.tokens, documents.words, phrases, rows)
     keys = matrix(rows)
     keys *= np.array([_salt(kind, documents.lexicon.language) for kind in WORDINGS.values()])
     return keys
 
 
-def of_kind(keys: Array, kind: str, language: str) -> Array:
+def as_wordings(keys: Array, kind: str, language: str) -> Array:
+    """The keys of words or pairs, as wordings of that kind."""
     return keys * _salt(kind, language)
 
 
 def gold_wordings(gold: Documents) -> tuple[Array, Array, Array, Array]:
     """The phrase, key, outcome and expectation of each wording of these gold phrases."""
-    words, language = (
-        gold.words["key"][gold.tokens["word"][: gold.first[-1]]],
-        gold.lexicon.language,
-    )
+    words = gold.words["key"][gold.tokens["word"][: gold.first[-1]]]
+    language = gold.lexicon.language
     phrase, place = ragged.owners(gold.first), ragged.places(gold.first)
     is_last = place + 1 == ragged.spread(ragged.sizes(gold.first), gold.first)
     pairs = (words * _PAIR + np.roll(words, -1))[~is_last]
     keys = [
-        of_kind(*wording, language)
-        for wording in ((words, "starts"), (words, "ends"), (pairs, "pair"))
+        as_wordings(words, "starts", language),
+        as_wordings(words, "ends", language),
+        as_wordings(pairs, "pair", language),
     ]
     return (
         np.concatenate([phrase, phrase, phrase[~is_last]]),
@@ -70,12 +70,12 @@ def _key(tokens: Array, words: Array, i: int) -> np.uint64:
 
 
 @kernel
-def _find(tokens: Array, words: Array, phrases: Array, rows: Array) -> None:
+def _unsalted_keys(tokens: Array, words: Array, phrases: Array, rows: Array) -> None:
     for i in range(len(phrases)):
         start, row = phrases[i].token, rows[i]
         end = start + phrases[i].length
         first, last = _key(tokens, words, start), _key(tokens, words, end - 1)
-        single = _PAIR if end - start == 1 else ZERO
+        single = _PAIR if end - start == 1 else ZERO  # a word on its own is another wording
         row.phrase, row.as_first, row.as_last = phrases[i].key, first + single, last + single
         row.ending = np.uint64(words[tokens[end - 1].word].ending) + single
         row.first_word = row.first_starts = first
