@@ -14,8 +14,8 @@ MEASURED = {
     "hulth2003": 44.5,
     "semeval2010": 28.6,
     "krapivin2009": 26.7,
-    "kdd": 15.5,
-    "www": 14.0,
+    "kdd": 15.8,
+    "www": 14.5,
     "marujo2012": 13.9,
 }
 

@@ -108,17 +108,6 @@ class Runs:
             "the one with runs/ in it."
         )
 
-    def since(self, run_id: str, until: Run) -> list[Run] | None:
-        """The runs after `run_id` up to `until`, oldest first; None if the chain is broken."""
-        chain: list[Run] = []
-        current: str | None = until.id
-        while current != run_id:
-            if current is None or not self.is_complete(current):
-                return None
-            chain.append(self._load(current))
-            current = chain[-1].previous
-        return chain[::-1]
-
     def _load(self, run_id: str) -> Run:
         path = f"{self.folder(run_id)}/{MANIFEST}"
         try:

@@ -40,10 +40,6 @@ def test_runs_form_a_chain_and_latest_links_to_its_end(runs, root):
     first, second, third = (publish(runs) for _ in range(3))
     assert [first.previous, second.previous, third.previous] == [None, first.id, second.id]
     assert os.readlink(root / "latest") == f"runs/{third.id}"
-    assert runs.since(first.id, third) == [second, third]
-    fourth = publish(runs, keep=2)
-    assert runs.since(second.id, fourth) == [third, fourth]
-    assert runs.since(first.id, fourth) is None
 
 
 def test_a_failed_run_leaves_nothing(runs, root):
