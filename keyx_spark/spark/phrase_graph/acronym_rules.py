@@ -22,7 +22,7 @@ def find_aliases(mentions: pd.DataFrame, terms: pd.Index) -> pd.DataFrame:
     - `key`, and `is_word`: whether it is a single word;
     - `letters`: a word's if it is written as an acronym (else ""), or a longer phrase's initials;
     - `with_acronym`: whether the document also writes these letters as an acronym;
-    - `context`: the document's main terms, as positions in `terms`.
+    - `context`: the document's main terms, as positions in `terms`: the bytes of an int32 array.
 
     An alias is always a word, its key never is, and it has one key. So no chain can form.
     """
@@ -55,8 +55,8 @@ def _contexts(
     terms: pd.Series, readings: np.ndarray, left_out: np.ndarray, width: int
 ) -> sparse.csr_array:
     """Readings × terms, with unit rows: in how many of a reading's documents a term is."""
-    rows = np.repeat(readings, terms.map(len))
-    columns = np.concatenate(terms.to_numpy()).astype(int)
+    rows = np.repeat(readings, terms.map(len) // np.int32().itemsize)
+    columns = np.frombuffer(b"".join(terms), np.int32).astype(int)
     kept = columns != left_out[rows]
     counts = (np.ones(kept.sum()), (rows[kept], columns[kept]))
     return unit_rows(sparse.csr_array(counts, shape=(len(left_out), width)))

@@ -23,7 +23,7 @@ _UNIT = 2**20
 _MOMENTUM = 2 / (1 + math.sqrt(1 - DAMPING**2))
 
 
-def page_rank(phrases: DataFrame, related: DataFrame) -> DataFrame:
+def page_rank(vertices: DataFrame, related: DataFrame) -> DataFrame:
     """`id` and `rank` of the phrases that have a neighbour. Ranks sum to their `documents`.
 
     rank(v) = (1 − d) documents(v) + d Σ_u rank(u) w(u, v) / Σ_x w(u, x), where w counts the
@@ -37,7 +37,7 @@ def page_rank(phrases: DataFrame, related: DataFrame) -> DataFrame:
         both_ways(pairs).repartition("src").distinct().select("src", "dst", share.alias("share"))
     )
     edges = edges.localCheckpoint()
-    vertices = phrases.select(vertex_id().alias("id"), "documents")
+    vertices = vertices.select("id", "documents")
     vertices = vertices.join(edges, F.col("id") == F.col("src"), "semi").localCheckpoint()
 
     start = F.col("documents").cast("double")

@@ -12,7 +12,12 @@ from keyx_spark.settings.graph import GraphSettings
 from keyx_spark.spark.phrase_graph import acronyms, topics
 from keyx_spark.spark.phrase_graph.centrality import page_rank
 from keyx_spark.spark.phrase_graph.jar import load_graphframes
-from keyx_spark.spark.phrase_graph.related import best_neighbours, least_shared, vertex_id
+from keyx_spark.spark.phrase_graph.related import (
+    best_neighbours,
+    least_shared,
+    list_vertices,
+    vertex_id,
+)
 from keyx_spark.spark.phrase_graph.vocabulary import count_phrases, list_mentions
 from keyx_spark.spark.publishing import Draft, new_run
 from keyx_spark.spark.runs import Run, Runs
@@ -77,13 +82,15 @@ def _write_tables(
 
     def saved(name: str, rows: DataFrame) -> DataFrame:
         # Unlike a cache, files keep plans short, take no memory and outlive an executor.
-        rows.write.parquet(f"{draft.path}/{_WORK}/{name}")
+        # Spark also knows their size, and joins a small one without shuffling the other side.
+        rows.write.option("parquet.enable.dictionary", False).parquet(
+            f"{draft.path}/{_WORK}/{name}"
+        )
         return read(f"{_WORK}/{name}", rows)
 
     notify("Finding topics")
     documents = topic_inputs(index)
     model = spark.sparkContext.broadcast(topics.learn_topics(documents, size, settings))
-    documents = documents.withColumn("acronyms", acronyms.written_acronyms("words", "texts"))
     documents = topics.assign_topics(documents, model)
     documents = saved(
         "documents", documents.withColumn("document", F.monotonically_increasing_id())
@@ -92,16 +99,16 @@ def _write_tables(
     draft.write("document_topics", documents.select("id", "topic", "score"))
 
     notify("Counting phrases")
-    mentions = list_mentions(documents)
-    aliases = acronyms.infer_aliases(mentions, model, size)
+    aliases = acronyms.infer_aliases(documents, model, size)
     aliases = saved("aliases", aliases if settings.merge_acronyms else aliases.limit(0))
     model.destroy()
-    mentions = acronyms.merge_aliases(mentions, aliases)
+    mentions = acronyms.merge_aliases(list_mentions(documents), aliases)
     phrases = saved("phrases", count_phrases(mentions, size))
     draft.write("topics", topics.describe_topics(phrases, sizes))
 
     notify("Relating phrases")
-    related = best_neighbours(mentions, phrases, size, settings)
+    vertices = saved("vertices", list_vertices(phrases, size, settings))
+    related = best_neighbours(mentions, vertices, size, settings)
     draft.write("related", related)
     related = read("related", related)
 
@@ -109,7 +116,7 @@ def _write_tables(
     distinct, mean = phrases.agg(
         F.count("*"), F.try_divide(F.sum("documents"), F.count("*"))
     ).collect()[0]
-    ranks = page_rank(phrases, related)
+    ranks = saved("ranks", page_rank(vertices, related))
     draft.write("phrases", _phrases_table(phrases, ranks, aliases, mean))
     return {
         "documents": size,

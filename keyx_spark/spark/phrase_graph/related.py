@@ -21,8 +21,14 @@ def least_shared(size: int, settings: GraphSettings) -> int:
     return settings.min_shared or max(1, math.ceil(math.cbrt(size / 5000) - 1e-9))
 
 
+def list_vertices(phrases: DataFrame, size: int, settings: GraphSettings) -> DataFrame:
+    """`id`, `key`, `label` and `documents` of the phrases common enough to have a neighbour."""
+    common = phrases.where(F.col("documents") >= least_shared(size, settings))
+    return common.select(vertex_id().alias("id"), "key", "label", "documents")
+
+
 def best_neighbours(
-    mentions: DataFrame, phrases: DataFrame, size: int, settings: GraphSettings
+    mentions: DataFrame, vertices: DataFrame, size: int, settings: GraphSettings
 ) -> DataFrame:
     """The `related` table.
 
@@ -31,9 +37,7 @@ def best_neighbours(
     keeps a single meeting of two rare phrases from coming first.
     """
     least = least_shared(size, settings)
-    vertices = phrases.where(F.col("documents") >= least).select(
-        vertex_id().alias("id"), "key", "label", F.col("documents").alias("own")
-    )
+    vertices = vertices.withColumnRenamed("documents", "own")
     shared = _count_pairs(mentions, vertices).where(F.col("documents") >= least)
     others = vertices.toDF("dst", "related_key", "related_label", "other")
     # With one more document that holds nothing, no pair is in all, and the divisor is never 0.

@@ -60,11 +60,14 @@ def unit_rows(matrix: sparse.csr_array, weights: np.ndarray | None = None) -> sp
     return matrix
 
 
-def _heaviest_columns(vectors: sparse.csr_array, count: int) -> pa.ListArray:
+def _heaviest_columns(vectors: sparse.csr_array, count: int) -> pa.Array:
+    """Per row, the bytes of an int32 array, which Spark moves far faster than it does a list."""
     lengths = np.diff(vectors.indptr)
     rows = np.repeat(np.arange(len(lengths)), lengths)
     # Whole numbers, so that a row's order is the same wherever it stands in the batch.
     order = np.argsort((rows << 21) - (vectors.data * 2**20).astype(int), kind="stable")
     kept = order[np.arange(len(rows)) - vectors.indptr[rows] < count]
-    offsets = np.append(0, np.cumsum(np.minimum(lengths, count))).astype(np.int32)
-    return pa.ListArray.from_arrays(offsets, vectors.indices[kept].astype(np.int32))
+    columns = vectors.indices[kept].astype(np.int32)
+    offsets = np.append(0, np.cumsum(np.minimum(lengths, count))) * columns.itemsize
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(columns)]
+    return pa.Array.from_buffers(pa.binary(), len(lengths), buffers)

@@ -7,14 +7,15 @@ import pyarrow as pa
 from pyspark import Broadcast
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
-from pyspark.sql.types import ArrayType, IntegerType, StructType
 from scipy import sparse
 
 from keyx_spark.settings.graph import GraphSettings
+from keyx_spark.spark.phrase_graph.acronym_readings import READINGS_TYPE, list_readings
 from keyx_spark.spark.phrase_graph.topic_model import TopicModel
 
 _TELLING_PHRASES = 10
 _LABEL_PHRASES = 3
+_DIGITS = 6
 _LOTS = 2**40
 _MODEL_SCHEMA = (
     "terms array<string>, rarity array<double>, "
@@ -57,15 +58,19 @@ def learn_topics(documents: DataFrame, size: int, settings: GraphSettings) -> To
 
 
 def assign_topics(documents: DataFrame, model: Broadcast[TopicModel]) -> DataFrame:
-    """The documents with `topic`, `score` and `context` in place of `language` and `words`."""
-    kept = documents.drop("language", "words").schema
-    names = kept.names
-    schema = StructType(list(kept)).add("topic", "integer").add("score", "double")
-    schema.add("context", ArrayType(IntegerType()))
+    """The documents with `topic`, `score` and `context` in place of `language` and `words`.
+
+    The same pass lists their `readings`, since acronyms are looked for in the keywords too.
+    """
+    kept = documents.drop("language", "words")
+    names = kept.columns
+    added = {"topic": "int", "score": "double", "context": "binary", "readings": READINGS_TYPE}
+    schema = kept.withColumns({name: F.lit(None).cast(kind) for name, kind in added.items()}).schema
 
     def assign(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            yield pa.record_batch({name: batch[name] for name in names} | model.value.assign(batch))
+            columns = {name: batch[name] for name in names} | model.value.assign(batch)
+            yield pa.record_batch(columns | {"readings": list_readings(batch)})
 
     return documents.mapInArrow(assign, schema)
 
@@ -86,28 +91,33 @@ def describe_topics(phrases: DataFrame, sizes: list[int]) -> DataFrame:
     the phrase is common inside the topic and rare outside.
     """
     cosine = F.col("documents_in_topic") / F.sqrt(F.col("documents") * _of_topic(sizes))
+    scored = phrases.where(F.col("topic").isNotNull()).withColumn("score", F.round(cosine, _DIGITS))
+    # Most phrases are in one document. They need no sorting in a topic that has enough better ones.
+    is_repeated = F.col("documents") > 1
+    beats_lone = is_repeated & (cosine > 1 / F.sqrt(_of_topic(sizes)) + 2 * 10**-_DIGITS)
+    counted = scored.groupBy("topic").agg(F.count("*"), F.count_if(beats_lone)).collect()
+    members, better = [0] * len(sizes), [0] * len(sizes)
+    for topic, *counts in counted:
+        members[topic], better[topic] = counts
     best_first = Window.partitionBy("topic").orderBy(F.desc("score"), "best_rank", "key")
     telling = (
-        phrases.where(F.col("topic").isNotNull())
-        .withColumn("score", F.round(cosine, 6))
+        scored.where(is_repeated | (_of_topic(better) < _TELLING_PHRASES))
         .withColumn("rank", F.row_number().over(best_first))
         .where(F.col("rank") <= _TELLING_PHRASES)
         .select("topic", F.struct("rank", F.struct("key", "label", "score").alias("it")).alias("p"))
         .groupBy("topic")
         .agg(F.sort_array(F.collect_list("p"))["it"].alias("phrases"))
     )
-    members = phrases.groupBy("topic").agg(F.count("*").alias("size"))
     topics = phrases.sparkSession.range(len(sizes), numPartitions=1)
     label = F.array_join(F.slice("phrases.label", 1, _LABEL_PHRASES), ", ")
     return (
         topics.select(F.col("id").cast("int").alias("topic"))
-        .join(members, "topic", "left")
         .join(telling, "topic", "left")
         .select(
             "topic",
             F.coalesce(label, F.format_string("topic %d", "topic")).alias("label"),
             _of_topic(sizes).cast("long").alias("documents"),
-            F.coalesce("size", F.lit(0)).alias("size"),
+            _of_topic(members).cast("long").alias("size"),
             F.coalesce("phrases", F.array()).alias("phrases"),
         )
         .repartition(1)

@@ -15,12 +15,10 @@ _SCHEMA = (
 
 def list_mentions(documents: DataFrame) -> DataFrame:
     """A row per document and keyphrase, with its `key`, `text` and `rank` from 0."""
-    phrases = F.posexplode(F.arrays_zip("keys", "texts")).alias("rank", "phrase")
-    return (
-        documents.select("*", phrases)
-        .withColumns({"key": F.col("phrase.keys"), "text": F.col("phrase.texts")})
-        .drop("keys", "texts", "phrase")
+    mentions = documents.select(
+        "document", "topic", "texts", F.posexplode("keys").alias("rank", "key")
     )
+    return mentions.withColumn("text", F.get("texts", "rank")).drop("texts")
 
 
 def count_phrases(mentions: DataFrame, size: int) -> DataFrame:

@@ -9,7 +9,7 @@ LEARNING, STATISTICS, MUSIC = [1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12]
 
 
 def mention(key, letters, context, times=1, with_acronym=False):
-    row = (key, " " not in key, letters, with_acronym, np.array(context))
+    row = (key, " " not in key, letters, with_acronym, np.array(context, np.int32).tobytes())
     return [row] * times
 
 
