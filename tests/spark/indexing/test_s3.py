@@ -135,4 +135,7 @@ def test_index_update_and_show(endpoint, tmp_path, monkeypatch):
     assert "2 extracted, 5 reused, 1 deleted" in done.stdout
     shown = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
     assert by_id(shown) == expected(second, blocked=["report"])
-    assert len(s3.get_file_info(pyarrow.fs.FileSelector("bucket/index/runs"))) == 1
+    # Objects only: SeaweedFS lists an emptied folder until its own cleaner removes it.
+    listed = s3.get_file_info(pyarrow.fs.FileSelector("bucket/index/runs", recursive=True))
+    runs = {info.path.split("/")[3] for info in listed if info.is_file and info.size}
+    assert [run.partition("-")[0] for run in runs] == ["000002"]
