@@ -45,7 +45,8 @@ def measure(bench: Bench) -> Iterator[Table]:
         "fifth of the documents, and then sees each of the others once, in turns with the rest. "
         "YAKE and KeyBERT (ONNX) get a few of them. English documents are real. French ones and "
         "the huge one are real text with redrawn rare words; Hindi and Chinese ones are words "
-        "drawn by frequency. The peers do not segment Chinese.",
+        "drawn by frequency. The peers do not segment Chinese, and yake-rust crashes on the "
+        "huge document.",
         [_against_peers(kind, language, texts) for kind, (language, texts) in kinds.items()],
     )
     yield Table(
@@ -92,6 +93,8 @@ def _documents(bench: Bench) -> dict[str, tuple[str, list[str]]]:
 
 def _against_peers(kind: str, language: str, texts: list[str]) -> dict[str, Cell]:
     names = list(PEERS) if kind == "abstracts" else ["yake-rust", "rake-nltk"]
+    if len(texts) == 1:
+        names.remove("yake-rust")  # it panics at its regular expressions' backtracking limit
     systems: dict[str, System] = {name: PEERS[name](language) for name in names}
     speeds = _speeds({"keyx": _keyx()} | systems, texts)
     return {
@@ -99,8 +102,7 @@ def _against_peers(kind: str, language: str, texts: list[str]) -> dict[str, Cell
         "count": len(texts),
         "MB": _bytes(texts) / MB,
         "keyx": speeds["keyx"],
-        "× yake-rust": speeds["keyx"] / speeds["yake-rust"],
-        "× rake-nltk": speeds["keyx"] / speeds["rake-nltk"],
+        **{f"× {n}": speeds["keyx"] / speeds[n] for n in ("yake-rust", "rake-nltk") if n in speeds},
         **speeds,
     }
 
