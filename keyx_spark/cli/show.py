@@ -1,22 +1,18 @@
 """`keyx show`: an index's summary and documents. On a local disk it needs no Spark and no Java."""
 
 import argparse
-import contextlib
 import itertools
 import json
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
 from keyx_spark.cli.terminal import printable
 from keyx_spark.errors import DataError, UsageError
 from keyx_spark.results import STATUSES
 from keyx_spark.settings.spark import SparkSettings
-from keyx_spark.spark.lookup import find_documents
+from keyx_spark.spark.lookup import find_documents, session_for
 from keyx_spark.spark.runs import Run, Runs
-from keyx_spark.spark.storage import AnyPath, Storage, needs_hadoop
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+from keyx_spark.spark.storage import AnyPath, Storage
 
 SETTINGS = (SparkSettings,)
 
@@ -36,7 +32,7 @@ def run(arguments: argparse.Namespace, values: dict[str, Any]) -> None:
     limit = len(ids) or 10 if arguments.limit is None else arguments.limit
     if limit < 0:
         raise UsageError(f"--limit must be at least 0, not {limit}.")
-    with _session_for(arguments.index, SparkSettings.pick(values)) as spark:
+    with session_for(arguments.index, SparkSettings.pick(values)) as spark:
         runs = Runs(Storage(spark), arguments.index)
         chosen = runs.open(arguments.run)
         if arguments.runs:
@@ -102,14 +98,3 @@ def _print(run: Run, documents: Sequence[dict[str, Any]]) -> None:
         for column in ("keyphrases", "keywords"):
             texts = ", ".join(item["text"] for item in document[column])
             print(f"  {column + ':':11} {printable(texts) or '(none)'}")
-
-
-@contextlib.contextmanager
-def _session_for(index: str, settings: SparkSettings) -> Iterator["SparkSession | None"]:
-    if not needs_hadoop(index):
-        yield None
-        return
-    from keyx_spark.spark.session import spark_session
-
-    with spark_session("keyx show", conf=settings.conf()) as spark:
-        yield spark

@@ -1,14 +1,16 @@
 """A few documents of a run, read by Arrow from a local disk and by Spark from anywhere else."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from keyx_spark.errors import DataError
 from keyx_spark.results import RESULT_SCHEMA
+from keyx_spark.settings.spark import SparkSettings
 from keyx_spark.spark.runs import Run
-from keyx_spark.spark.storage import Storage
+from keyx_spark.spark.storage import Storage, needs_hadoop
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -43,3 +45,15 @@ def find_documents(
         raise DataError(
             f"{folder} is damaged ({error}). Restore it, or index into a new folder."
         ) from None
+
+
+@contextlib.contextmanager
+def session_for(index: str, settings: SparkSettings) -> Iterator["SparkSession | None"]:
+    """A session to read the index with; None on a local disk, which needs none."""
+    if not needs_hadoop(index):
+        yield None
+        return
+    from keyx_spark.spark.session import spark_session
+
+    with spark_session("keyx show", conf=settings.conf()) as spark:
+        yield spark
