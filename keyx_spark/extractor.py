@@ -98,7 +98,7 @@ class Extractor:
         # Once it has freed a block this large, glibc keeps a batch's memory for the next batch.
         np.empty(30 << 20, np.uint8)
         self.recipe = recipe
-        self._reader = Reader(recipe.word_lists, recipe.settings.candidates == "nouns-adjectives")
+        self._reader = Reader(recipe.word_lists, recipe.uses_tagger)
 
     def _variant(self, model: Any = None, **changes: Any) -> Recipe:
         recipe = self.recipe.with_settings(**changes) if changes else self.recipe

@@ -42,7 +42,7 @@ class Recipe:
             raise UsageError(
                 f"{settings.language!r} is no language. Give an ISO 639-1 code such as en, or auto."
             )
-        if settings.candidates == "nouns-adjectives":
+        if recipe.uses_tagger:
             from keyx_spark.text.tagger import require_tagger
 
             require_tagger(recipe.language or "en")
@@ -53,6 +53,10 @@ class Recipe:
     def language(self) -> str | None:
         """The language of documents that name none; None if it is to be detected."""
         return language_code(self.settings.language)
+
+    @property
+    def uses_tagger(self) -> bool:
+        return self.settings.candidates == "nouns-adjectives"
 
     def require_method(self) -> None:
         if self.settings.method == "cascade" and not self.model.has_cascade:

@@ -78,7 +78,7 @@ class RowJob:
     views = len(VIEWS)  # how many of them are read, from the first
 
     def new_reader(self) -> Reader:
-        return Reader(self.recipe.word_lists, self.recipe.settings.candidates == "nouns-adjectives")
+        return Reader(self.recipe.word_lists, self.recipe.uses_tagger)
 
     def rows(self, labelled: Labelled, reader: Reader | None = None) -> Array:
         reader = reader or self.new_reader()
